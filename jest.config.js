@@ -4,6 +4,12 @@ export default {
   testEnvironment: 'node',
   roots: ['<rootDir>/src', '<rootDir>/apps', '<rootDir>/libs', '<rootDir>/test'],
   testRegex: '\\.(e2e-)?spec\\.ts$',
+  // These suites read outside data, from the folder that this variable names.
+  testPathIgnorePatterns: [
+    '/node_modules/',
+    ...(process.env.CUTCARD_VECTORS ? [] : ['<rootDir>/test/vectors/']),
+  ],
+  globalSetup: '<rootDir>/scripts/test-scratch.js',
   testTimeout: 60_000,
   extensionsToTreatAsEsm: ['.ts'],
   moduleNameMapper: {

@@ -48,5 +48,7 @@ async function download(packages: readonly string[], scratch: string): Promise<s
   for (const step of [['update'], ['install', '--download-only', '--reinstall', ...packages]]) {
     await run('apt-get', [...options, ...step], { timeout: DOWNLOAD_TIMEOUT_MS });
   }
-  return (await readdir(archives)).filter((name) => name.endsWith('.deb')).map((name) => join(archives, name));
+  return (await readdir(archives))
+    .filter((name) => name.endsWith('.deb'))
+    .map((name) => join(archives, name));
 }

@@ -70,7 +70,7 @@ async function privateCopy(recipe: Recipe, root: string): Promise<Program> {
     // A library that the system had when the copy was made may have gone since.
     await rm(root, { recursive: true, force: true });
   }
-  console.error(`Fetching a private copy of ${recipe.title} into ${root}`);
+  process.stderr.write(`Fetching a private copy of ${recipe.title} into ${root}\n`);
   await unpackDebianPackages(recipe.debianPackages, root);
   const fetched = await programUnder(recipe, root);
   if (!fetched) throw new Error("this system's package is too old or does not run");

@@ -36,7 +36,8 @@ export class TetheredProcess {
     });
     const keep = (text: string): void => {
       this.printed += text;
-      if (this.printed.length > 2 * keptOutputCharacters) this.printed = this.printed.slice(-keptOutputCharacters);
+      if (this.printed.length > 2 * keptOutputCharacters)
+        this.printed = this.printed.slice(-keptOutputCharacters);
     };
     for (const stream of [this.child.stdout, this.child.stderr]) stream.setEncoding('utf8').on('data', keep);
     this.child.on('error', (error) => {

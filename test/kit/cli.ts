@@ -21,7 +21,10 @@ export interface CliResult {
 /** The developer's own settings are left out, so that no test can reach a real Redis or database. */
 export function cliEnvironment(env: NodeJS.ProcessEnv = {}): NodeJS.ProcessEnv {
   const setting = /^(REDIS_URL|DATABASE_URL|PORT|CUTCARD_(?!CACHE_DIR).*)$/;
-  return { ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !setting.test(name))), ...env };
+  return {
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !setting.test(name))),
+    ...env,
+  };
 }
 
 /** Starts the built `cutcard` command, for tests that read it while it runs. */

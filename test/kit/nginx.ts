@@ -25,7 +25,9 @@ export async function startNginx(http: (listen: string) => string): Promise<Test
   const program = await obtainProgram(NGINX, { ...process.env, PATH });
   const directory = scratchDirectory('nginx');
   const listen = `127.0.0.1:${await freePort()}`;
-  const buffers = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map((use) => `${use}_temp_path ${use};`);
+  const buffers = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
+    (use) => `${use}_temp_path ${use};`,
+  );
   writeFileSync(
     join(directory, 'nginx.conf'),
     `daemon off; master_process off; pid nginx.pid; error_log stderr;
