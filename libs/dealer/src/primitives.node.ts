@@ -29,7 +29,7 @@ export function blake2b512(text: string): Uint8Array {
   return digest('blake2b512', text);
 }
 
-export function hmacSha256(key: Uint8Array, bytes: Uint8Array): Uint8Array {
+export function hmacSha256(key: Uint8Array, bytes: Uint8Array): Uint8Array<ArrayBuffer> {
   return new Uint8Array(createHmac('sha256', key).update(bytes).digest());
 }
 

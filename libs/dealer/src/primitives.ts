@@ -28,7 +28,7 @@ export function blake2b512(text: string): Uint8Array {
   return blake2b(utf8ToBytes(text));
 }
 
-export function hmacSha256(key: Uint8Array, bytes: Uint8Array): Uint8Array {
+export function hmacSha256(key: Uint8Array, bytes: Uint8Array): Uint8Array<ArrayBuffer> {
   return hmac(sha2.sha256, key, bytes);
 }
 
