@@ -75,10 +75,12 @@ export function checkRecord(record: unknown, trust: Trust = {}): RecordReport {
 }
 
 function readNotes(record: unknown): RoundRecord {
-  if (!isObject(record)) throw new StatementError('a record must be an object with commitment, lock and result');
+  if (!isObject(record))
+    throw new StatementError('a record must be an object with commitment, lock and result');
   const note = (name: string): Note => {
     const value = record[name];
-    if (typeof value !== 'string') throw new StatementError(`record.${name} must be a signed note, as a string`);
+    if (typeof value !== 'string')
+      throw new StatementError(`record.${name} must be a signed note, as a string`);
     return value;
   };
   const hasLock = record.lock !== undefined && record.lock !== null;
@@ -87,7 +89,10 @@ function readNotes(record: unknown): RoundRecord {
 
 function readRound(notes: RoundRecord): CheckedRound {
   const commitment = readCommitment(notes.commitment);
-  const locked = notes.lock !== undefined && { lock: readLock(notes.lock), lockHash: statementHash(notes.lock) };
+  const locked = notes.lock !== undefined && {
+    lock: readLock(notes.lock),
+    lockHash: statementHash(notes.lock),
+  };
   const ending = readEnding(notes.result);
   const seeds = ending.type === 'result' ? ending.seeds : undefined;
   const bets = locked ? locked.lock.bets : [];
@@ -106,7 +111,10 @@ function checkSignatures(notes: RoundRecord, signingKey: string, problems: Probl
   for (const name of ['commitment', 'lock', 'result'] as const) {
     const note = notes[name];
     if (note !== undefined && !isSignedBy(note, signingKey)) {
-      problems.push({ code: 'signature', message: `the ${name} is not signed by the round's key ${signingKey}` });
+      problems.push({
+        code: 'signature',
+        message: `the ${name} is not signed by the round's key ${signingKey}`,
+      });
     }
   }
 }
@@ -137,7 +145,8 @@ function checkLinks({ ending, lock, lockHash, commitmentHash }: CheckedRound): v
     return;
   }
   if (!lock) throw new RecordError('link', 'the record has a result but no lock');
-  if (lock.commitment !== commitmentHash) throw new RecordError('link', 'the lock belongs to another commitment');
+  if (lock.commitment !== commitmentHash)
+    throw new RecordError('link', 'the lock belongs to another commitment');
   if (ending.lock !== lockHash) throw new RecordError('link', 'the result belongs to another lock');
 }
 
@@ -145,7 +154,12 @@ function checkContents(round: CheckedRound, trust: Trust, problems: Problem[]): 
   const { commitment, lock, ending } = round;
   const terms = checkTerms(commitment);
   const { serverSeed } = ending;
-  assertPresentOnlyIf(commitment.scheme === 'seed-hash', serverSeed, `${ending.type}.serverSeed`, 'seed-hash');
+  assertPresentOnlyIf(
+    commitment.scheme === 'seed-hash',
+    serverSeed,
+    `${ending.type}.serverSeed`,
+    'seed-hash',
+  );
   if (serverSeed !== undefined && sha256Hex(serverSeed) !== commitment.serverSeedHash) {
     throw new RecordError('server-seed', 'the server seed is not the one whose hash was committed to');
   }
@@ -158,7 +172,11 @@ function checkContents(round: CheckedRound, trust: Trust, problems: Problem[]): 
   assertPresentOnlyIf(!usesBeacon, ending.seeds, 'result.seeds', 'players');
   assertPresentOnlyIf(commitment.scheme === 'vrf', ending.proofs, 'result.proofs', 'vrf');
   if (ending.seeds) checkSeeds(lock, ending.seeds);
-  if (commitment.chain !== undefined && lock.beaconRound !== undefined && ending.beaconSignature !== undefined) {
+  if (
+    commitment.chain !== undefined &&
+    lock.beaconRound !== undefined &&
+    ending.beaconSignature !== undefined
+  ) {
     const message = trust.checkBeacon
       ? trust.checkBeacon(commitment.chain, lock.beaconRound, ending.beaconSignature)
       : 'the beacon cannot be checked, because no beacon chain is trusted';

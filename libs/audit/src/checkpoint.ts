@@ -26,7 +26,9 @@ export function signCheckpoint(signer: NoteSigner, { origin, size, root }: Check
 export function readCheckpoint(note: Note): Checkpoint {
   const [, origin, size, root] = CHECKPOINT_TEXT.exec(openNote(note).text) ?? [];
   if (origin === undefined || root === undefined || !isTreeSize(Number(size))) {
-    throw new StatementError('not a checkpoint: expected lines with an origin, a size and a base64 root hash');
+    throw new StatementError(
+      'not a checkpoint: expected lines with an origin, a size and a base64 root hash',
+    );
   }
   return { origin, size: Number(size), root: base64.decode(root) };
 }

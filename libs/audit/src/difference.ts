@@ -8,7 +8,11 @@ export function firstDifference(path: string, recorded: unknown, expected: unkno
 
 function find(recorded: unknown, expected: unknown): string | undefined {
   if (recorded === expected) return undefined;
-  if (!isContainer(recorded) || !isContainer(expected) || Array.isArray(recorded) !== Array.isArray(expected)) {
+  if (
+    !isContainer(recorded) ||
+    !isContainer(expected) ||
+    Array.isArray(recorded) !== Array.isArray(expected)
+  ) {
     return ` is ${quote(recorded)}, but should be ${quote(expected)}`;
   }
   for (const key of Object.keys(expected)) {

@@ -65,13 +65,17 @@ export function planInclusionProof(index: number, size: number): ProofPlan {
 }
 
 export function planConsistencyProof(oldSize: number, newSize: number): ProofPlan {
-  if (!canGrow(oldSize, newSize)) throw new RangeError(`a tree cannot grow from ${oldSize} to ${newSize} leaves`);
+  if (!canGrow(oldSize, newSize))
+    throw new RangeError(`a tree cannot grow from ${oldSize} to ${newSize} leaves`);
   if (oldSize === 0) return [];
   const { first, siblings } = consistencyPath(oldSize, newSize);
   return (first ? [first, ...siblings] : siblings).map(({ start, end }) => coveringNodes(start, end));
 }
 
-export function assembleProof(plan: ProofPlan, hashOf: (node: NodeId) => Uint8Array | undefined): Uint8Array[] {
+export function assembleProof(
+  plan: ProofPlan,
+  hashOf: (node: NodeId) => Uint8Array | undefined,
+): Uint8Array[] {
   const stored = (node: NodeId): Uint8Array => {
     const hash = hashOf(node);
     if (!hash) throw new RangeError(`node ${node.index} of level ${node.level} is not stored`);
@@ -94,7 +98,8 @@ export function verifyInclusion(
   const path = inclusionPath(index, head.size);
   if (proof.length !== path.length || !areHashes(leaf, ...proof)) return false;
   const root = proof.reduce(
-    (hash, sibling, step) => (isLeftOf(path[step], index) ? nodeHash(sibling, hash) : nodeHash(hash, sibling)),
+    (hash, sibling, step) =>
+      isLeftOf(path[step], index) ? nodeHash(sibling, hash) : nodeHash(hash, sibling),
     leaf,
   );
   return isSameHash(root, head.root);

@@ -85,7 +85,7 @@ export class MerkleAppender {
   append(leaf: Uint8Array): MerkleNode[] {
     let node: MerkleNode = { level: 0, index: this.#size++, hash: leaf };
     const completed = [node];
-    for (let left; node.index % 2 === 1 && (left = this.#edge.pop()); ) {
+    for (let left; node.index % 2 === 1 && (left = this.#edge.pop());) {
       node = { level: node.level + 1, index: (node.index - 1) / 2, hash: nodeHash(left, node.hash) };
       completed.push(node);
     }

@@ -1,6 +1,7 @@
 export type ProblemCode =
   | 'malformed'
   | 'signature'
+  | 'key-history'
   | 'unknown-key'
   | 'link'
   | 'rules'
@@ -16,6 +17,7 @@ export type ProblemCode =
   | 'missing-round'
   | 'repeated-round'
   | 'broken-chain'
+  | 'late-lock'
   | 'two-commitments'
   | 'two-locks'
   | 'two-results';

@@ -21,7 +21,12 @@ export function replay(
   const { bets, entropy } = roundEntropy(round.commitment, lock, result.seeds, result.beaconSignature);
   const secret: HouseSecret =
     result.serverSeed === undefined
-      ? provenSecret(vrf ?? portableVrf, round, bets.length > 0 ? game.requests(entropy) : [], result.proofs ?? [])
+      ? provenSecret(
+          vrf ?? portableVrf,
+          round,
+          bets.length > 0 ? game.requests(entropy) : [],
+          result.proofs ?? [],
+        )
       : { scheme: 'seed-hash', serverSeed: result.serverSeed };
 
   let outcome: unknown = null;
@@ -33,11 +38,13 @@ export function replay(
     game.start(view, deal);
     for (const [index, move] of result.moves.entries()) {
       const refusal = whyIllegal(game, view, move);
-      if (refusal) throw new RecordError('move', `move ${index + 1}, ${move.move} by seat ${move.seat}, ${refusal}`);
+      if (refusal)
+        throw new RecordError('move', `move ${index + 1}, ${move.move} by seat ${move.seat}, ${refusal}`);
       game.play(view, deal, move.seat, move.move);
     }
     const [waiting] = game.waitingFor(view);
-    if (waiting !== undefined) throw new RecordError('move', `the moves end while seat ${waiting} is still to act`);
+    if (waiting !== undefined)
+      throw new RecordError('move', `the moves end while seat ${waiting} is still to act`);
     round.view = view;
     outcome = game.outcome(view, deal);
     won = game.payouts(view);
@@ -62,7 +69,8 @@ function provenSecret(
   const publicKey = hexToBytes(commitment.vrfKey ?? '');
   const outputs = requests.map((request, index) => {
     const output = vrf.verify(publicKey, utf8ToBytes(request), hexToBytes(proofs[index] ?? ''));
-    if (!output) throw new RecordError('proof', `proof ${index + 1} is not the committed key's answer to ${request}`);
+    if (!output)
+      throw new RecordError('proof', `proof ${index + 1} is not the committed key's answer to ${request}`);
     return bytesToHex(output);
   });
   return { scheme: 'vrf', outputs };
@@ -83,7 +91,10 @@ function checkPayouts(
   problems: Problem[],
 ): void {
   if (recorded.length !== lock.bets.length) {
-    throw new RecordError('payout', `the result has ${recorded.length} payouts for ${lock.bets.length} locked bets`);
+    throw new RecordError(
+      'payout',
+      `the result has ${recorded.length} payouts for ${lock.bets.length} locked bets`,
+    );
   }
   for (const [index, { seat, amount }] of lock.bets.entries()) {
     const due = won.find((payout) => payout.seat === seat) ?? { seat, staked: amount, payout: amount };

@@ -9,14 +9,18 @@ export interface RoundLink {
   readonly commitmentHash: string;
   readonly lockHash?: string;
   readonly hash: string;
+  /** On a locked round of a beacon table. */
+  readonly beacon?: { readonly chain: string; readonly round: number };
 }
 
 /** A player's receipts for a round, which may stop at the commitment or the lock. */
 export type ReceiptLink = Omit<RoundLink, 'hash' | 'previous'> & { readonly hash?: string };
 
-export function roundLink({ commitment, commitmentHash, lockHash, hash }: CheckedRound): RoundLink {
-  const { table, round, previous } = commitment;
-  return { table, round, previous, commitmentHash, lockHash, hash };
+export function roundLink({ commitment, lock, commitmentHash, lockHash, hash }: CheckedRound): RoundLink {
+  const { table, round, previous, chain } = commitment;
+  const beacon =
+    chain !== undefined && lock?.beaconRound !== undefined ? { chain, round: lock.beaconRound } : undefined;
+  return { table, round, previous, commitmentHash, lockHash, hash, beacon };
 }
 
 /** Compares two accounts of the same round. The house signed both, so any difference is a lie. */
@@ -39,11 +43,17 @@ export function findConflict(record: RoundLink, other: ReceiptLink): Problem | u
 }
 
 function findBreak(earlier: RoundLink | undefined, later: RoundLink | undefined): Problem | undefined {
-  if (!earlier || !later || later.previous === earlier.hash) return undefined;
-  return {
-    code: 'broken-chain',
-    message: `round ${later.round} of table ${later.table} follows another record of round ${earlier.round}`,
-  };
+  if (!earlier || !later) return undefined;
+  const name = `round ${later.round} of table ${later.table}`;
+  if (later.previous !== earlier.hash) {
+    return { code: 'broken-chain', message: `${name} follows another record of round ${earlier.round}` };
+  }
+  // The one piece of timing that records do prove: the lock covers, by hash, the beacon of the round before.
+  const { beacon } = later;
+  if (beacon && beacon.chain === earlier.beacon?.chain && beacon.round <= earlier.beacon.round) {
+    return { code: 'late-lock', message: `${name} was locked after its beacon ${beacon.round} was public` };
+  }
+  return undefined;
 }
 
 /** Checks a whole log, where each table's rounds run from 1 in order. Holds one link for each table. */
@@ -57,9 +67,11 @@ export class TableChains {
     const expected = (latest?.round ?? 0) + 1;
     if (round < expected) {
       const conflict = latest?.round === round ? findConflict(latest, link) : undefined;
-      return conflict ?? { code: 'repeated-round', message: `round ${round} of table ${table} is out of turn` };
+      return (
+        conflict ?? { code: 'repeated-round', message: `round ${round} of table ${table} is out of turn` }
+      );
     }
-    this.#latest.set(table, link);
+    this.#latest.set(table, link.beacon ? link : { ...link, beacon: latest?.beacon });
     if (round === expected) return findBreak(latest, link);
     const missing = round - expected === 1 ? `round ${expected}` : `rounds ${expected} to ${round - 1}`;
     return { code: 'missing-round', message: `table ${table} lacks ${missing}` };
@@ -84,7 +96,8 @@ export class RoundSelection {
     const { table, round } = link;
     const same = this.#find(table, round);
     if (same) return findConflict(same, link);
-    if (this.#recent.size >= this.window) [this.#older, this.#recent] = [this.#recent, new Map<string, RoundLink>()];
+    if (this.#recent.size >= this.window)
+      [this.#older, this.#recent] = [this.#recent, new Map<string, RoundLink>()];
     this.#recent.set(`${table} ${round}`, link);
     return findBreak(this.#find(table, round - 1), link) ?? findBreak(link, this.#find(table, round + 1));
   }

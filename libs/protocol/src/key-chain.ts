@@ -97,7 +97,9 @@ export class KeyChain {
   #append(history: History, note: Note, statement: KeyStatement): void {
     const { index } = statement;
     if (index !== history.hashes.length) {
-      throw new StatementError(`key statement ${history.hashes.length} is missing: the next given is ${index}`);
+      throw new StatementError(
+        `key statement ${history.hashes.length} is missing: the next given is ${index}`,
+      );
     }
     if (statement.previous !== (history.hashes.at(-1) ?? null)) {
       throw new StatementError(`key statement ${index} does not follow the one before it: a fork`);

@@ -67,7 +67,10 @@ const SHAPES: Record<Statement['type'], Shape> = {
       ...header,
       lock: hash,
       moves: listOf(
-        fields({ seat, move: matching(/^[!-~]{1,64}$/, '1 to 64 ASCII characters') }, { timeout: oneOf(true) }),
+        fields(
+          { seat, move: matching(/^[!-~]{1,64}$/, '1 to 64 ASCII characters') },
+          { timeout: oneOf(true) },
+        ),
       ),
       outcome: anything,
       payouts: listOf(fields({ seat, staked: integer(0), payout: integer(0) })),
@@ -84,7 +87,14 @@ const SHAPES: Record<Statement['type'], Shape> = {
     {
       ...header,
       commitment: hash,
-      reason: oneOf('key-rotated', 'key-revoked', 'table-changed', 'table-closed', 'store-restarted', 'restored'),
+      reason: oneOf(
+        'key-rotated',
+        'key-revoked',
+        'table-changed',
+        'table-closed',
+        'store-restarted',
+        'restored',
+      ),
     },
     { serverSeed: hash },
   ),
@@ -128,7 +138,9 @@ function read(note: Note, label: string, types: readonly Statement['type'][]): u
   }
   const type = types.find((candidate) => candidate === value.type);
   if (!type) {
-    throw new StatementError(`${label}.type must be ${types.map(quote).join(' or ')}, not ${quote(value.type)}`);
+    throw new StatementError(
+      `${label}.type must be ${types.map(quote).join(' or ')}, not ${quote(value.type)}`,
+    );
   }
   assertShape(type, SHAPES[type], value);
   return value;
@@ -137,7 +149,9 @@ function read(note: Note, label: string, types: readonly Statement['type'][]): u
 /** For the fields that one kind of table must have and the other kind must not. */
 export function assertPresentOnlyIf(needed: boolean, value: unknown, path: string, kind: string): void {
   if (needed === (value !== undefined)) return;
-  throw new StatementError(`${path} ${needed ? 'is missing: it is needed' : 'belongs only'} on a ${kind} table`);
+  throw new StatementError(
+    `${path} ${needed ? 'is missing: it is needed' : 'belongs only'} on a ${kind} table`,
+  );
 }
 
 // These check a note's form and throw `StatementError`. They do not check its signature.
@@ -160,7 +174,8 @@ export function readLock(note: Note): Lock {
   const players = new Set<string>();
   let lastSeat = -1;
   for (const bet of lock.bets) {
-    if (bet.seat <= lastSeat) throw new StatementError('lock.bets must be in ascending seat order, one to a seat');
+    if (bet.seat <= lastSeat)
+      throw new StatementError('lock.bets must be in ascending seat order, one to a seat');
     if (players.has(bet.player)) throw new StatementError(`lock.bets names the player ${bet.player} twice`);
     players.add(bet.player);
     lastSeat = bet.seat;

@@ -17,7 +17,8 @@ export function quote(value: unknown): string {
 export const anything: Shape = () => undefined;
 
 export function matching(pattern: RegExp, description: string): Shape {
-  return (value) => (typeof value === 'string' && pattern.test(value) ? undefined : ` must be ${description}`);
+  return (value) =>
+    typeof value === 'string' && pattern.test(value) ? undefined : ` must be ${description}`;
 }
 
 export function integer(least: number): Shape {
