@@ -44,7 +44,7 @@ test('quicknet beacons verify for their own round only', () => {
   expect(() => parseChainInfo({ ...chainInfo, period: 4 })).toThrow('other fields hash to');
   for (const { round, signature, randomness } of beacons) {
     expect(verifyBeacon(QUICKNET, round, signature)).toBe(true);
-    expect(verifyBeacon(QUICKNET, round + 1, signature)).toBe(false);
+    expect(verifyBeacon(QUICKNET, Number(round) + 1, signature)).toBe(false);
     expect(beaconRandomness(signature)).toBe(randomness);
   }
 });
