@@ -67,7 +67,7 @@ test('shows its working, and says that the key was not checked', async () => {
 });
 
 test('names the line, the round and the cause of a lie', async () => {
-  const lie = new House().play({ table: 'crooked', result: (result) => (result.payouts[1].payout += 1) });
+  const lie = new House().play({ table: 'crooked', result: (result) => result.payouts[1].payout++ });
   const { status, stdout } = await verify(lines([...records, lie]));
   expect([status, stdout]).toEqual([
     1,
