@@ -18,6 +18,9 @@ type PlayMove = Exclude<BlackjackMove, 'insure' | 'decline'>;
 /** The weight of a path that the strategy does not take: enough to fill a row that nothing else reaches. */
 const OFF_PATH = 1e-9;
 
+/** Splitting again repeats the choice that made the pair, so it cannot rescue a split that trails by this many bets. */
+const RESPLIT_MARGIN = 0.05;
+
 /** Hands that share a row of the chart, each row after all the rows that a hit leads to. */
 function groupByRow(hands: readonly PlayerHand[]): PlayerHand[][] {
   const rows = new Map<string, PlayerHand[]>();
@@ -53,7 +56,9 @@ function reachChances(valuation: Valuation): Float64Array {
 }
 
 function moveValue(valuation: Valuation, hand: PlayerHand, move: PlayMove): number {
-  return move === 'split' ? splitValue(valuation, hand.pair) : valuation[move](hand);
+  return move === 'split'
+    ? splitValue(valuation, hand.pair, valuation.matchup.rules.maxHands)
+    : valuation[move](hand);
 }
 
 function weightedValue(
@@ -98,19 +103,24 @@ function rank(moves: readonly PlayMove[], value: (move: PlayMove) => number): Pl
 
 /** Fills the column, weighting each hand by how often the column as it was before reaches it. */
 function improve(valuation: Valuation, rows: PlayerHand[][], pairs: PlayerHand[]): void {
-  const { rules, column } = valuation.matchup;
+  const { column } = valuation.matchup;
   const reach = reachChances(valuation);
   for (const row of rows) {
     const [hand] = row;
     if (hand) column[hand.soft ? 'soft' : 'hard'][hand.total] = rankRow(valuation, row, reach);
   }
   for (const hand of pairs) {
-    const ranking = rankRow(valuation, [hand], reach);
-    // Split hands that pair up at the limit are played by this row, so it is needed to value the split.
-    column.pair[hand.pair] = ranking;
-    if (rules.maxHands === 1) continue;
-    column.pair[hand.pair] = rank([...ranking, 'split'], (move) => moveValue(valuation, hand, move));
+    column.pair[hand.pair] = rankRow(valuation, [hand], reach);
   }
+}
+
+/** Comes last: split hands are played by the rest of the column. */
+function addSplit(valuation: Valuation, hand: PlayerHand): void {
+  const { rules, column } = valuation.matchup;
+  const ranking = rankingFor(column, hand.total, hand.soft, hand.pair) as PlayMove[];
+  const unsplit = Math.max(valuation.hit(hand), valuation.stand(hand));
+  if (rules.maxHands === 1 || splitValue(valuation, hand.pair, 2) < unsplit - RESPLIT_MARGIN) return;
+  column.pair[hand.pair] = rank([...ranking, 'split'], (move) => moveValue(valuation, hand, move));
 }
 
 /** What the first two cards win on average against this up card. */
@@ -144,6 +154,7 @@ export function analyseBlackjack(rules: BlackjackRules): BlackjackAnalysis {
     improve(new Valuation(matchup, shoe), rows, pairs);
     const valuation = new Valuation(matchup, shoe);
     improve(valuation, rows, pairs);
+    for (const hand of pairs) addSplit(valuation, hand);
     houseEdge -= (countOf(full, up) / (valuation.shoeSize + 1)) * openingValue(valuation);
     strategy[up] = column;
   }

@@ -1,5 +1,5 @@
 import { dealerDraws, type BlackjackRules } from '../rules.js';
-import { BEST_TOTAL } from '../total.js';
+import { BEST_TOTAL, TEN } from '../total.js';
 import { countOf, keyOf, NO_CARDS, VALUES, withCard, type CardSet, type Counts } from './card-sets.js';
 
 const LOWEST_STAND = 17;
@@ -46,30 +46,33 @@ function allHoldings(rules: BlackjackRules, up: number): Holding[] {
   return holdings;
 }
 
+/** More than the cards that a dealer can draw, and so more than the cards of one value. */
+const MAX_DRAWS = 16;
+
 /** The exact chances of the dealer's endings under one up card, for any cards left in the shoe. */
 export class DealerOdds {
   // Columns, not objects: `endings` is where the analysis spends its time.
   private readonly parents: Int32Array;
-  private readonly values: Uint8Array;
-  /** How many cards of the drawn value, and how many in all, the dealer had drawn before. */
-  private readonly alikeBefore: Uint8Array;
-  private readonly drawnBefore: Uint8Array;
-  private readonly endingOf: Uint8Array;
+  /** Where in `alikeLeft` to find how many cards of the drawn value were left. */
+  private readonly draws: Int32Array;
+  /** Where in `orderings` to add the holding: by its ending and the number of cards drawn. */
+  private readonly slots: Int32Array;
   private readonly orders: Float64Array;
-  private readonly chances: Float64Array;
+  /** In how many ways the shoe's own cards can make one order of each holding. */
+  private readonly ways: Float64Array;
+  private readonly alikeLeft = new Float64Array((TEN + 1) * MAX_DRAWS);
+  private readonly orderings = new Float64Array((UNFINISHED + 1) * MAX_DRAWS);
   private readonly known = new Map<number, number[]>();
 
   constructor(rules: BlackjackRules, up: number) {
     const holdings = allHoldings(rules, up);
+    const alikeBefore = ({ cards, drawn }: Holding): number =>
+      countOf(cards.counts, drawn) - (drawn === up ? 2 : 1);
     this.parents = new Int32Array(holdings.map(({ parent }) => parent));
-    this.values = new Uint8Array(holdings.map(({ drawn }) => drawn));
-    this.alikeBefore = new Uint8Array(
-      holdings.map(({ cards, drawn }) => countOf(cards.counts, drawn) - (drawn === up ? 2 : 1)),
-    );
-    this.drawnBefore = new Uint8Array(holdings.map(({ cards }) => cards.size - 2));
-    this.endingOf = new Uint8Array(holdings.map(({ ending }) => ending));
+    this.draws = new Int32Array(holdings.map((holding) => holding.drawn * MAX_DRAWS + alikeBefore(holding)));
+    this.slots = new Int32Array(holdings.map(({ ending, cards }) => ending * MAX_DRAWS + cards.size - 1));
     this.orders = new Float64Array(holdings.map(({ orders }) => orders));
-    this.chances = new Float64Array(holdings.length).fill(1);
+    this.ways = new Float64Array(holdings.length).fill(1);
   }
 
   /**
@@ -79,7 +82,7 @@ export class DealerOdds {
   advantage(shoe: Counts, shoeKey: number, hand: CardSet): number {
     let endings = this.known.get(shoeKey + hand.key);
     if (!endings) {
-      endings = this.endings(shoe.map((count, value) => count - countOf(hand.counts, value)));
+      endings = this.endings(shoe, hand);
       this.known.set(shoeKey + hand.key, endings);
     }
     let advantage = endings[BUST] ?? 0;
@@ -89,16 +92,30 @@ export class DealerOdds {
     return advantage;
   }
 
-  private endings(left: Counts): number[] {
-    const { parents, values, alikeBefore, drawnBefore, endingOf, orders, chances } = this;
-    const size = left.reduce((sum, count) => sum + count);
-    const endings = new Array<number>(UNFINISHED + 1).fill(0);
+  private endings(shoe: Counts, hand: CardSet): number[] {
+    const { parents, draws, slots, orders, ways, alikeLeft, orderings } = this;
+    let size = 0;
+    for (const value of VALUES) {
+      const left = countOf(shoe, value) - countOf(hand.counts, value);
+      size += left;
+      for (let gone = 0; gone < MAX_DRAWS; gone++) alikeLeft[value * MAX_DRAWS + gone] = left - gone;
+    }
+
+    orderings.fill(0);
     for (let index = 1; index < parents.length; index++) {
-      const alike = (left[values[index] ?? 0] ?? 0) - (alikeBefore[index] ?? 0);
-      const chance = (chances[parents[index] ?? 0] ?? 0) * (alike / (size - (drawnBefore[index] ?? 0)));
-      chances[index] = chance;
-      const ending = endingOf[index] ?? 0;
-      endings[ending] = (endings[ending] ?? 0) + chance * (orders[index] ?? 0);
+      const count = (ways[parents[index] ?? 0] ?? 0) * (alikeLeft[draws[index] ?? 0] ?? 0);
+      ways[index] = count;
+      const slot = slots[index] ?? 0;
+      orderings[slot] = (orderings[slot] ?? 0) + count * (orders[index] ?? 0);
+    }
+
+    const endings: number[] = [];
+    for (let ending = 0; ending <= BUST; ending++) {
+      let chance = 0;
+      for (let drawn = MAX_DRAWS - 1; drawn >= 1; drawn--) {
+        chance = (chance + (orderings[ending * MAX_DRAWS + drawn] ?? 0)) / (size - drawn + 1);
+      }
+      endings.push(chance);
     }
     return endings;
   }

@@ -12,14 +12,14 @@ interface HandValue {
 const NOTHING: HandValue = { paired: 0, unpaired: 0 };
 
 /**
- * What splitting a pair wins on average, splitting again whenever the rules allow. It is exact.
+ * What splitting a pair wins on average, splitting again whenever it can, up to `handLimit` hands. It is exact.
  *
  * Cards that earlier hands draw do not change a later hand's average, except for what the number of hands gives
  * away: how many cards of the split value are gone (`alike`), and how many second cards were not (`unlike`).
  */
-export function splitValue(valuation: Valuation, value: number): number {
+export function splitValue(valuation: Valuation, value: number, handLimit: number): number {
   const { rules, hands } = valuation.matchup;
-  const maxHands = value === ACE && !rules.resplitAces ? 2 : rules.maxHands;
+  const maxHands = value === ACE && !rules.resplitAces ? 2 : handLimit;
   const inShoe = countOf(valuation.shoe, value);
   const half = hands[0]?.next[value];
   const dealt = new Map<number, HandValue>();
