@@ -1,24 +1,29 @@
 #!/usr/bin/env node
+import { readdirSync } from 'node:fs';
+import { basename } from 'node:path';
 import { Command, CommanderError } from 'commander';
 import { EXIT_USAGE, UsageError } from './outcome.js';
 
-/** Loaded one at a time, so that `verify` does not pay for starting a server's worth of modules. */
-const subcommands: Record<string, () => Promise<{ register: (program: Command) => void }>> = {
-  serve: () => import('./commands/serve.js'),
-  verify: () => import('./commands/verify.js'),
-  bots: () => import('./commands/bots.js'),
-  watch: () => import('./commands/watch.js'),
-  odds: () => import('./commands/odds.js'),
-};
+const subcommands = readdirSync(new URL('commands', import.meta.url))
+  .filter((file) => file.endsWith('.js'))
+  .map((file) => basename(file, '.js'));
+
+// As in `cutcard watch | head`: the reader has all that it wants.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+  process.exit();
+});
 
 const program = new Command('cutcard')
   .description('Provably fair multiplayer blackjack and Mines')
   .showSuggestionAfterError()
   .exitOverride();
 
-const asked = Object.entries(subcommands).filter(([name]) => name === process.argv[2]);
-for (const [, load] of asked.length > 0 ? asked : Object.entries(subcommands)) {
-  (await load()).register(program);
+// Only the one asked for is loaded, so that `verify` does not pay for a server's worth of modules.
+const asked = subcommands.filter((name) => name === process.argv[2]);
+for (const name of asked.length > 0 ? asked : subcommands) {
+  const subcommand = (await import(`./commands/${name}.js`)) as { register: (program: Command) => void };
+  subcommand.register(program);
 }
 
 try {

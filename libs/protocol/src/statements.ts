@@ -88,12 +88,7 @@ export interface Result extends Versioned {
 }
 
 export type CancelReason =
-  | 'key-rotated'
-  | 'key-revoked'
-  | 'table-changed'
-  | 'table-closed'
-  | 'store-restarted'
-  | 'restored';
+  'key-rotated' | 'key-revoked' | 'table-changed' | 'table-closed' | 'store-restarted' | 'restored';
 
 /** Ends a round that was never locked. */
 export interface Cancellation extends Versioned {

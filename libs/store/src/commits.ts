@@ -1,0 +1,140 @@
+import type { Version } from '#protocol/events';
+import type { RoundRecord } from '#protocol/statements';
+import type { TableTime } from '#protocol/table-view';
+import type { TableReply } from '#table/decide';
+import type { ShardKeys } from './layout.js';
+import type { Link } from './link.js';
+import { loadScript, type Call } from './script.js';
+import type { TableSummary } from './summaries.js';
+import { describeDestination, describeSource, type CashOutTransfer, type Ticket } from './transfer.js';
+
+const commitScript = loadScript('commit');
+
+/** How many entries stay in a table's log when a snapshot is taken, for copies that are a little behind. */
+export const KEPT_ENTRIES = 16;
+
+const MAX_BATCH = 200;
+
+/** Under load, calls are spaced this far apart: a call costs far more than a commit inside it. */
+const BATCH_SPACING_MS = 3;
+
+export interface Commit {
+  readonly table: string;
+  readonly keys: ShardKeys;
+  /** The version decided on. Empty for a table that does not exist. */
+  readonly version: Version;
+  readonly keyVersion: number;
+  /** Set if the decision depends on which Redis process this is. */
+  readonly process?: string;
+  readonly isSubscribed: boolean;
+  readonly buyIn?: { readonly ticket: Ticket; readonly outcome: TableReply };
+  /** Absent when only the version is to be confirmed. */
+  readonly write?: CommitWrite;
+}
+
+export interface CommitWrite {
+  readonly entry: string;
+  readonly snapshot?: string;
+  /** Undefined if it has not changed. */
+  readonly deadline?: TableTime | null;
+  readonly summary?: TableSummary;
+  readonly records: readonly RoundRecord[];
+  readonly cashOuts: readonly CashOutTransfer[];
+}
+
+/** See commit.lua. */
+export type CommitResult = 'ok' | 'stale' | 'keys' | ['ok', number, ...number[]] | ['decided', string];
+
+interface Waiting {
+  readonly commit: Commit;
+  readonly resolve: (result: CommitResult) => void;
+  readonly reject: (error: unknown) => void;
+}
+
+/** Sends the commits of many tables to Redis in one call, and so in one sync of its disk. */
+export class Commits {
+  private readonly waiting: Waiting[] = [];
+  private isBusy = false;
+  private lastSentMs = -Infinity;
+  private lastSize = 0;
+
+  /** Every commit given to one instance must be in the same group of shards. */
+  constructor(private readonly link: Link) {}
+
+  send(commit: Commit): Promise<CommitResult> {
+    return new Promise((resolve, reject) => {
+      this.waiting.push({ commit, resolve, reject });
+      if (!this.isBusy) this.plan();
+    });
+  }
+
+  private plan(): void {
+    this.isBusy = true;
+    const isLoaded = this.lastSize > 1 && this.waiting.length < MAX_BATCH;
+    const pauseMs = isLoaded ? this.lastSentMs + BATCH_SPACING_MS - performance.now() : 0;
+    if (pauseMs >= 1) setTimeout(this.flush, pauseMs);
+    else setImmediate(this.flush);
+  }
+
+  private readonly flush = (): void => {
+    const batch = this.waiting.splice(0, MAX_BATCH);
+    const { isCluster, replicas } = this.link;
+    this.lastSentMs = performance.now();
+    this.lastSize = batch.length;
+    void this.link
+      .run<CommitResult[]>(commitScript, batch[0]?.commit.keys.shard ?? 0, (call) => ({
+        publish: isCluster ? 'SPUBLISH' : 'PUBLISH',
+        count: isCluster ? 'SHARDNUMSUB' : 'NUMSUB',
+        // A message could outrun the replicas, so with any it only says that there is something to read.
+        doorbell: replicas > 0,
+        keep: KEPT_ENTRIES,
+        commits: batch.map(({ commit }) => describe(call, commit)),
+      }))
+      .then(
+        (results) => {
+          for (const [index, result] of results.entries()) batch[index]?.resolve(result);
+        },
+        (error: unknown) => {
+          for (const { reject } of batch) reject(error);
+        },
+      )
+      .finally(() => {
+        this.isBusy = false;
+        if (this.waiting.length > 0) this.plan();
+      });
+  };
+}
+
+function describe(call: Call, commit: Commit): object {
+  const { table, keys, write, buyIn } = commit;
+  return {
+    table,
+    log: call.key(keys.log(table)),
+    meta: call.key(keys.meta),
+    version: commit.version,
+    keys: commit.keyVersion,
+    process: commit.process,
+    listeners: Number(commit.isSubscribed),
+    buyIn: buyIn && describeDestination(call, buyIn.ticket, buyIn.outcome),
+    entry: write && call.text(write.entry),
+    snapshot: write?.snapshot && { key: call.key(keys.snapshot(table)), text: call.text(write.snapshot) },
+    deadline:
+      write?.deadline === undefined
+        ? undefined
+        : { key: call.key(keys.deadlines), at: write.deadline ?? false },
+    summary: write?.summary && {
+      key: call.key(keys.summaries),
+      changes: call.key(keys.summaryChanges),
+      text: call.text(JSON.stringify(write.summary)),
+    },
+    records: write?.records.length
+      ? {
+          outbox: call.key(keys.outbox),
+          texts: write.records.map((record) => call.text(JSON.stringify(record))),
+        }
+      : undefined,
+    cashOuts: write?.cashOuts.length
+      ? write.cashOuts.map((cashOut) => describeSource(call, cashOut))
+      : undefined,
+  };
+}

@@ -1,0 +1,101 @@
+import { sha256 } from '#primitives';
+
+/** The format of everything under the `cutcard:` prefix. A newer one is refused. */
+export const STORE_FORMAT = 1;
+
+/** Fixed for ever: a table's or a player's shard is part of its keys' names. */
+export const SHARD_COUNT = 16;
+export const SHARDS = [...Array(SHARD_COUNT).keys()];
+
+export const KEY_PREFIX = 'cutcard:';
+
+export function shardOf(id: string): number {
+  return (sha256(Buffer.from(id))[0] ?? 0) % SHARD_COUNT;
+}
+
+/** The keys under one hash tag. One script can touch any of them, on Redis Cluster too. */
+export class ShardKeys {
+  /** Hash: the table clock, the key fence, counters, and for each other shard its `floor:`. */
+  readonly meta: string;
+  /** Hash of balances that sums to zero: `wallet:`, `table:`, `to:` and `from:` a shard, and `outside`. */
+  readonly accounts: string;
+  /** Sorted set: table by next deadline. */
+  readonly deadlines: string;
+  /** Sorted set: unfinished transfers from this shard, by their number. */
+  readonly pending: string;
+  /** Stream: what is waiting to move to SQL. */
+  readonly outbox: string;
+  /** Hash: table to its summary. */
+  readonly summaries: string;
+  /** Sorted set: table by the number of its summary's last change. */
+  readonly summaryChanges: string;
+  /** Sorted set: guest by the time last seen. */
+  readonly guests: string;
+  readonly prefix: string;
+
+  constructor(readonly shard: number) {
+    this.prefix = `${KEY_PREFIX}{${shard}}:`;
+    this.meta = `${this.prefix}meta`;
+    this.accounts = `${this.prefix}accounts`;
+    this.deadlines = `${this.prefix}deadlines`;
+    this.pending = `${this.prefix}pending`;
+    this.outbox = `${this.prefix}outbox`;
+    this.summaries = `${this.prefix}summaries`;
+    this.summaryChanges = `${this.prefix}summary-changes`;
+    this.guests = `${this.prefix}guests`;
+  }
+
+  /** List: a table's latest commits. Also the name of the table's channel. */
+  log(table: string): string {
+    return `${this.prefix}log:${table}`;
+  }
+
+  snapshot(table: string): string {
+    return `${this.prefix}snapshot:${table}`;
+  }
+
+  /** Sorted set: what this shard decided about another's transfers, by their number. */
+  decisions(source: number): string {
+    return `${this.prefix}decisions:${source}`;
+  }
+
+  /** Hash: name, token hash, suspension. */
+  player(player: string): string {
+    return `${this.prefix}player:${player}`;
+  }
+
+  /** Hash: table to the number of the player's buy-ins there that have not come back. */
+  seats(player: string): string {
+    return `${this.prefix}seats:${player}`;
+  }
+
+  /** Hash: the buy-in that a command started, and its answer. */
+  buyIn(player: string, commandId: string): string {
+    return `${this.prefix}buy-in:${player}:${commandId}`;
+  }
+}
+
+const shardKeys = SHARDS.map((shard) => new ShardKeys(shard));
+
+export function keysOfShard(shard: number): ShardKeys {
+  const keys = shardKeys[shard];
+  if (!keys) throw new RangeError(`There is no shard ${shard}`);
+  return keys;
+}
+
+export function keysFor(id: string): ShardKeys {
+  return keysOfShard(shardOf(id));
+}
+
+/** What belongs to the whole house lives in the first shard, and shares its outbox. */
+const house = keysOfShard(0);
+
+export const HOUSE = {
+  prefix: house.prefix,
+  outbox: house.outbox,
+  keyring: `${house.prefix}keyring`,
+  /** List: the signed key statements. */
+  keyStatements: `${house.prefix}key-statements`,
+  /** Hash: gateway to what it last said of itself. */
+  gateways: `${house.prefix}gateways`,
+} as const;

@@ -1,0 +1,71 @@
+-- Appends commits to many tables, each only if the table's version is still the one decided on.
+-- A commit with no entry just confirms the version.
+-- call: see commits.ts.
+-- Returns for each commit one of:
+--   'ok', or {'ok', floor, number...} with the numbers of its cash-outs
+--   'stale'              the table or the Redis process is not the one decided on
+--   'keys'               the keyring is out of date
+--   {'decided', outcome} its buy-in had been decided before, and nothing was written
+--include books
+--include fence
+--include process
+
+local fences = {}
+
+local function version_of(log)
+  local last = redis.call('LINDEX', log, -1)
+  return last and string.match(last, '^[^\n]*') or ''
+end
+
+local function announce(c, log)
+  -- The sender needs no echo of its own commit.
+  if redis.call('PUBSUB', call.count, log)[2] <= c.listeners then return end
+  redis.call(call.publish, log, call.doorbell and '' or (c.version .. '\n' .. ARGV[c.entry]))
+end
+
+local function commit(c)
+  local log, meta = KEYS[c.log], KEYS[c.meta]
+  if version_of(log) ~= c.version or (c.process and c.process ~= current_process()) then return 'stale' end
+  fences[meta] = fences[meta] or {}
+  local fence = fences[meta][c.keys] or raise_fence(meta, c.keys)
+  fences[meta] = { [c.keys] = fence }
+  if fence > c.keys then return 'keys' end
+
+  if c.buyIn then
+    local outcome = recall(c.buyIn)
+    if outcome then return { 'decided', outcome } end
+    receive(c.buyIn)
+  end
+  if not c.entry then return 'ok' end
+
+  redis.call('RPUSH', log, ARGV[c.entry])
+  if c.snapshot then
+    redis.call('SET', KEYS[c.snapshot.key], ARGV[c.snapshot.text])
+    redis.call('LTRIM', log, -call.keep, -1)
+  end
+  if c.deadline and c.deadline.at then
+    redis.call('ZADD', KEYS[c.deadline.key], c.deadline.at, c.table)
+  elseif c.deadline then
+    redis.call('ZREM', KEYS[c.deadline.key], c.table)
+  end
+  if c.summary then
+    redis.call('HSET', KEYS[c.summary.key], c.table, ARGV[c.summary.text])
+    redis.call('ZADD', KEYS[c.summary.changes], redis.call('HINCRBY', meta, 'summaries', 1), c.table)
+  end
+  if c.records then
+    for _, record in ipairs(c.records.texts) do
+      redis.call('XADD', KEYS[c.records.outbox], '*', 'record', ARGV[record])
+    end
+  end
+  announce(c, log)
+  if not c.cashOuts then return 'ok' end
+
+  local result = { 'ok', 0 }
+  for i, cash_out in ipairs(c.cashOuts) do result[i + 2] = send(cash_out) end
+  result[2] = floor_of(KEYS[c.cashOuts[1].pending])
+  return result
+end
+
+local results = {}
+for i, c in ipairs(call.commits) do results[i] = commit(c) end
+return results

@@ -1,0 +1,22 @@
+-- Takes a buy-in from a wallet, once for each command.
+-- call: player, seats, attempt, table, asked, source (see send in books.lua).
+-- Returns {'pending', transfer, number, floor}, {'answered', outcome} or {'refused', code}.
+--include books
+
+local attempt, pending = KEYS[call.attempt], KEYS[call.source.pending]
+local known = redis.call('HMGET', attempt, 'asked', 'number', 'outcome')
+if known[1] and known[1] ~= call.asked then return { 'refused', 'command.conflict' } end
+if known[3] then return { 'answered', known[3] } end
+
+local number = known[2]
+if not number then
+  local player = redis.call('HMGET', KEYS[call.player], 'name', 'suspended')
+  if not player[1] then return { 'refused', 'auth.invalid' } end
+  if player[2] then return { 'refused', 'auth.suspended' } end
+  local balance = tonumber(redis.call('HGET', KEYS[call.source.accounts], call.source.account) or 0)
+  if balance < tonumber(call.source.amount) then return { 'refused', 'chips.insufficient' } end
+  number = send(call.source)
+  count_seat(KEYS[call.seats], call.table, 1)
+  redis.call('HSET', attempt, 'asked', call.asked, 'number', number)
+end
+return { 'pending', redis.call('ZRANGEBYSCORE', pending, number, number)[1], tonumber(number), floor_of(pending) }

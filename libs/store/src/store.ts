@@ -1,0 +1,113 @@
+import type { BeaconChain } from '#dealer/beacon';
+import { checkDurability, hasReplicas } from './durability.js';
+import { Keyring } from './keyring.js';
+import { Link } from './link.js';
+import { MasterKeyFile } from './master-keys.js';
+import { Players } from './players.js';
+import { createRedisClient, type RedisClient } from './redis-client.js';
+import { Repeating } from './repeating.js';
+import { SetupError } from './setup-error.js';
+import { Subscriptions } from './subscriptions.js';
+import { Summaries } from './summaries.js';
+import { SWEEP_PAUSE_MS, Sweeper } from './sweeper.js';
+import { Tables } from './tables.js';
+import { Transfers } from './transfers.js';
+
+const CONNECT_TIMEOUT_MS = 10_000;
+const TIDY_PAUSE_MS = 1_000;
+
+export interface StoreOptions {
+  readonly redisUrl: string;
+  /** How many replicas must have a write before it counts. By default one, if Redis has any. */
+  readonly replicas?: number;
+  readonly masterKeyFile: string;
+  readonly maxBacklog: number;
+  readonly beaconChains: readonly BeaconChain[];
+  /** Told of every failure that has no caller to tell. */
+  readonly report: (error: unknown) => void;
+}
+
+/** One gateway's access to everything that is live. */
+export class Store {
+  readonly sweeper: Sweeper;
+  readonly tables: Tables;
+  readonly transfers: Transfers;
+  readonly players: Players;
+  readonly summaries: Summaries;
+  private readonly jobs: Repeating[] = [];
+
+  private constructor(
+    readonly link: Link,
+    private readonly subscriber: RedisClient,
+    readonly keyring: Keyring,
+    private readonly options: StoreOptions,
+  ) {
+    const { maxBacklog, beaconChains, report } = options;
+    const subscriptions = new Subscriptions(subscriber);
+    this.sweeper = new Sweeper(link, keyring, maxBacklog);
+    this.tables = new Tables({ link, subscriptions, keyring, sweeper: this.sweeper, beaconChains, report });
+    this.transfers = new Transfers(link, this.tables, this.sweeper);
+    this.players = new Players(link);
+    this.summaries = new Summaries(link);
+    this.tables.on('cashOut', (ticket) => void this.transfers.complete(ticket).catch(report));
+    this.sweeper.on('abandoned', (ticket) => void this.transfers.complete(ticket).catch(report));
+    this.sweeper.on('due', (table) => void this.tables.submit(table, { type: 'tick' }));
+  }
+
+  /** Throws `SetupError` for whatever the operator must put right. */
+  static async open(options: StoreOptions): Promise<Store> {
+    const [redis, subscriber] = [createRedisClient(options.redisUrl), createRedisClient(options.redisUrl)];
+    try {
+      await Promise.all([connect(redis), connect(subscriber)]);
+      for (const client of [redis, subscriber]) client.on('error', options.report);
+      await checkDurability(redis);
+      const link = new Link(redis, options.replicas ?? Number(await hasReplicas(redis)));
+      const keyring = new Keyring(link, new MasterKeyFile(options.masterKeyFile));
+      await keyring.open();
+      const store = new Store(link, subscriber, keyring, options);
+      await store.start();
+      return store;
+    } catch (error) {
+      redis.disconnect();
+      subscriber.disconnect();
+      throw error;
+    }
+  }
+
+  /** Runs a job until the store is closed. */
+  every(pauseMs: number, job: () => Promise<unknown> | undefined): void {
+    this.jobs.push(new Repeating(pauseMs, job, this.options.report));
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.jobs.map((job) => job.stop()));
+    await this.transfers.settled();
+    this.link.redis.disconnect();
+    this.subscriber.disconnect();
+  }
+
+  private async start(): Promise<void> {
+    await this.sweeper.sweepAll();
+    // Each group has its own loop, so that one node of a cluster being down stops no other's clocks.
+    for (const shards of this.link.shardGroups) this.every(SWEEP_PAUSE_MS, () => this.sweeper.sweep(shards));
+    this.every(TIDY_PAUSE_MS, () => {
+      this.tables.tidy();
+      return this.keyring.refresh();
+    });
+  }
+}
+
+async function connect(client: RedisClient): Promise<void> {
+  let cause = 'no answer';
+  client.on('error', (error: Error) => (cause = error.message || String(error)));
+  const timer = setTimeout(() => {
+    client.disconnect();
+  }, CONNECT_TIMEOUT_MS);
+  try {
+    await client.connect();
+  } catch {
+    throw new SetupError(`cannot connect to Redis: ${cause}`);
+  } finally {
+    clearTimeout(timer);
+  }
+}

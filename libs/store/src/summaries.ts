@@ -1,0 +1,74 @@
+import type { TableConfig, TableStatus } from '#protocol/table-view';
+import type { RoundKeys, TableState, Totals } from '#table/state';
+import { Coalesced } from './coalesced.js';
+import { keysOfShard } from './layout.js';
+import type { Link } from './link.js';
+import { loadScript } from './script.js';
+
+const readSummaries = loadScript('read-summaries');
+
+/** What can be known of a table without loading it. Written in the same call as the commit that changes it. */
+export interface TableSummary {
+  readonly id: string;
+  readonly kind: string;
+  readonly status: TableStatus;
+  readonly config: TableConfig;
+  readonly seated: number;
+  readonly totals: Totals;
+  /** The keys that the current round needs. Null at a closed table. */
+  readonly keys: RoundKeys | null;
+}
+
+export function summarise({ view, totals, custody }: TableState): TableSummary {
+  const { id, kind, status, config, seats, round } = view;
+  return { id, kind, status, config, seated: seats.length, totals, keys: round && (custody?.keys ?? null) };
+}
+
+export function summaryDiffers(before: TableState, after: TableState): boolean {
+  return (
+    before.view.round?.number !== after.view.round?.number ||
+    before.view.seats.length !== after.view.seats.length ||
+    before.view.status !== after.view.status ||
+    before.view.config !== after.view.config
+  );
+}
+
+/** Every table's summary, as of the last refresh. A refresh reads only what has changed. */
+export class Summaries {
+  readonly byId = new Map<string, TableSummary>();
+  private readonly listeners: ((summary: TableSummary) => void)[] = [];
+  private readonly lastChange = new Map<number, number>();
+  private readonly reading = new Coalesced(async () => {
+    await Promise.all(this.link.shardGroups.map((shards) => this.read(shards)));
+  });
+
+  constructor(private readonly link: Link) {}
+
+  /** Afterwards `byId` holds every commit that was acknowledged before the call. */
+  refresh(): Promise<void> {
+    return this.reading.run();
+  }
+
+  onChange(listener: (summary: TableSummary) => void): void {
+    this.listeners.push(listener);
+  }
+
+  private async read(shards: readonly number[]): Promise<void> {
+    const results = await this.link.run<[number, ...string[]][]>(readSummaries, shards[0] ?? 0, (call) => ({
+      shards: shards.map(keysOfShard).map((keys) => ({
+        meta: call.key(keys.meta),
+        summaries: call.key(keys.summaries),
+        changes: call.key(keys.summaryChanges),
+        since: this.lastChange.get(keys.shard) ?? 0,
+      })),
+    }));
+    for (const [index, [last, ...texts]] of results.entries()) {
+      this.lastChange.set(shards[index] ?? 0, last);
+      for (const text of texts) {
+        const summary = JSON.parse(text) as TableSummary;
+        this.byId.set(summary.id, summary);
+        for (const listener of this.listeners) listener(summary);
+      }
+    }
+  }
+}

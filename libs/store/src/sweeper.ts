@@ -1,0 +1,96 @@
+import { EventEmitter } from 'node:events';
+import type { TableTime } from '#protocol/table-view';
+import type { Keyring } from './keyring.js';
+import { SHARDS, keysOfShard } from './layout.js';
+import type { Link } from './link.js';
+import { loadScript } from './script.js';
+import type { Ticket, Transfer } from './transfer.js';
+
+const sweepScript = loadScript('sweep');
+
+export const SWEEP_PAUSE_MS = 200;
+
+/** A longer gap between sweeps is downtime, and the table clock skips it. */
+const MAX_GAP_MS = 1_500;
+const CLAIM_MS = 1_000;
+const WORK_PER_SHARD = 100;
+
+/** A transfer this old has probably lost the gateway that began it. */
+const ABANDONED_MS = 1_000;
+
+type ShardResult = [now: number, fence: number, backlog: number, due: string[], pending: string[]];
+
+interface Reading {
+  readonly now: TableTime;
+  readonly atMs: number;
+  readonly backlog: number;
+}
+
+/** Keeps the table clocks, and finds the deadlines and transfers that any gateway may have to see to. */
+export class Sweeper extends EventEmitter<{ due: [table: string]; abandoned: [ticket: Ticket] }> {
+  private readonly readings: Reading[] = SHARDS.map(() => ({ now: 0, atMs: -Infinity, backlog: 0 }));
+  isBacklogFull = false;
+
+  constructor(
+    private readonly link: Link,
+    private readonly keyring: Keyring,
+    private readonly maxBacklog: number,
+  ) {
+    super();
+  }
+
+  /** How many records, transfers and admin actions are waiting to move to SQL. */
+  get backlog(): number {
+    return this.readings.reduce((sum, { backlog }) => sum + backlog, 0);
+  }
+
+  /** Whether every shard has answered lately. */
+  get isReachable(): boolean {
+    return this.readings.every(({ atMs }) => performance.now() - atMs < 2 * MAX_GAP_MS);
+  }
+
+  now(shard: number): TableTime {
+    const { now, atMs } = this.readings[shard] ?? { now: 0, atMs: 0 };
+    const elapsedMs = performance.now() - atMs;
+    return elapsedMs > MAX_GAP_MS ? now : now + Math.floor(elapsedMs);
+  }
+
+  /** Also fences every shard against keyrings older than this gateway's. */
+  async sweepAll(): Promise<void> {
+    await Promise.all(this.link.shardGroups.map((shards) => this.sweep(shards)));
+  }
+
+  async sweep(shards: readonly number[]): Promise<void> {
+    const results = await this.link.run<ShardResult[]>(sweepScript, shards[0] ?? 0, (call) => ({
+      keys: this.keyring.version,
+      maxGapMs: MAX_GAP_MS,
+      claimMs: CLAIM_MS,
+      limit: WORK_PER_SHARD,
+      shards: shards.map(keysOfShard).map((keys) => ({
+        meta: call.key(keys.meta),
+        deadlines: call.key(keys.deadlines),
+        pending: call.key(keys.pending),
+        outbox: call.key(keys.outbox),
+      })),
+    }));
+    for (const [index, [now, , backlog, due, pending]] of results.entries()) {
+      this.readings[shards[index] ?? 0] = { now, atMs: performance.now(), backlog };
+      for (const table of due) this.emit('due', table);
+      for (const ticket of ticketsOf(pending)) {
+        if (Math.abs(now - ticket.transfer.startedAt) > ABANDONED_MS) this.emit('abandoned', ticket);
+      }
+    }
+    this.isBacklogFull = this.backlog >= this.maxBacklog;
+    if (results.some(([, fence]) => fence > this.keyring.version)) await this.keyring.refresh();
+  }
+}
+
+/** `pending` alternates transfers and their numbers, from the lowest. */
+export function ticketsOf(pending: readonly string[]): Ticket[] {
+  const floor = Number(pending[1]) - 1;
+  return pending.flatMap((text, index) =>
+    index % 2 === 0
+      ? [{ transfer: JSON.parse(text) as Transfer, text, number: Number(pending[index + 1]), floor }]
+      : [],
+  );
+}
