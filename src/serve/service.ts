@@ -1,4 +1,5 @@
-import { readSettings, SettingsError } from '#gateway/settings';
+import { readSettings } from '#gateway/settings';
+import { SetupError } from '#store/setup-error';
 import { UsageError } from '../outcome.js';
 import { lockDataDirectory, makeDataDirectory } from './data-directory.js';
 import { explainListenError, readVariable, type Place } from './place.js';
@@ -35,7 +36,7 @@ export async function openService(place: Place, env: NodeJS.ProcessEnv): Promise
     return { url: gateway.url, redisSocket: redis?.socketPath, stop: () => gateway.stop().finally(release) };
   } catch (error) {
     await release();
-    const advice = error instanceof SettingsError ? error.message : explainListenError(error, place);
+    const advice = error instanceof SetupError ? error.message : explainListenError(error, place);
     throw advice === undefined ? error : new UsageError(advice);
   }
 }

@@ -64,6 +64,8 @@ export interface Game<
   Outcome = unknown,
 > {
   readonly name: string;
+  /** Whether one seat's seed has a say in what the others are dealt. */
+  readonly sharesDeal: boolean;
 
   /** Checks a rules object and fills in missing fields. Throws `GameInputError`. */
   parseRules(input: unknown): Rules;

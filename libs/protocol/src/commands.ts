@@ -1,4 +1,4 @@
-import type { LobbyTable, Version } from './events.js';
+import type { LobbyPage, Version } from './events.js';
 import type { Note } from './statements.js';
 import type { TableTime } from './table-view.js';
 
@@ -76,12 +76,6 @@ export interface Account {
   readonly balance: number;
   /** Where the player has a seat, or chips on their way to or from one. */
   readonly tables: readonly string[];
-}
-
-export interface LobbyPage {
-  readonly tables: readonly LobbyTable[];
-  /** The `after` of the next page. Null on the last. */
-  readonly next: string | null;
 }
 
 /** What a client may send, and the fields of each reply beside `ok: true`. */

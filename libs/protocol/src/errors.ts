@@ -2,6 +2,8 @@
 export const ERRORS = {
   'input.invalid': 'The message is malformed.',
   'input.unknown-command': 'There is no such command.',
+  'input.too-large': 'The message is too large.',
+  'route.not-found': 'There is no such route.',
   'auth.required': 'Sign in to play.',
   'auth.invalid': 'The token is not valid.',
   'auth.expired': 'The token has expired. Sign in again.',

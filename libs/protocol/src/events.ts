@@ -81,12 +81,18 @@ export interface LobbyTable {
   readonly withheldRate: number;
 }
 
+export interface LobbyPage {
+  readonly tables: readonly LobbyTable[];
+  /** The `after` of the next page. Null on the last. */
+  readonly next: string | null;
+}
+
 /** What the service sends without being asked. */
 export interface ServerMessages {
   events: EventsMessage;
   snapshot: SnapshotMessage;
-  /** The tables that changed on the page last asked for with `lobby`. */
-  lobby: { readonly tables: readonly LobbyTable[] };
+  /** The page last asked for with `lobby`, whenever it has changed. */
+  lobby: LobbyPage;
   /** The key history has grown to this many statements. */
   keys: { readonly length: number };
   /** The reply to a command that was sent without an acknowledgement callback. */

@@ -4,7 +4,7 @@ import { Keyring } from './keyring.js';
 import { Link } from './link.js';
 import { MasterKeyFile } from './master-keys.js';
 import { Players } from './players.js';
-import { createRedisClient, type RedisClient } from './redis-client.js';
+import { createRedisClient, isRedisUrl, type RedisClient } from './redis-client.js';
 import { Repeating } from './repeating.js';
 import { SetupError } from './setup-error.js';
 import { Subscriptions } from './subscriptions.js';
@@ -56,6 +56,11 @@ export class Store {
 
   /** Throws `SetupError` for whatever the operator must put right. */
   static async open(options: StoreOptions): Promise<Store> {
+    if (!isRedisUrl(options.redisUrl)) {
+      throw new SetupError(
+        'REDIS_URL must start with redis://, rediss://, redis+sentinel://, redis+cluster:// or unix:',
+      );
+    }
     const [redis, subscriber] = [createRedisClient(options.redisUrl), createRedisClient(options.redisUrl)];
     try {
       await Promise.all([connect(redis), connect(subscriber)]);
@@ -79,8 +84,12 @@ export class Store {
     this.jobs.push(new Repeating(pauseMs, job, this.options.report));
   }
 
-  async close(): Promise<void> {
+  async stopJobs(): Promise<void> {
     await Promise.all(this.jobs.map((job) => job.stop()));
+  }
+
+  async close(): Promise<void> {
+    await this.stopJobs();
     await this.transfers.settled();
     this.link.redis.disconnect();
     this.subscriber.disconnect();

@@ -19,7 +19,6 @@ export interface DealInputs {
 }
 
 export interface DealNeeds {
-  readonly round: number;
   readonly commitmentHash: string;
   readonly beacon?: { readonly chain: string; readonly round: number };
   readonly vrf?: { readonly publicKey: string; requests(beaconSignature: string | undefined): string[] };
@@ -45,7 +44,6 @@ export function dealNeeds({ view, custody }: TableState): DealNeeds | undefined 
   const requests = (beaconSignature: string | undefined): string[] =>
     gameNamed(config.game).requests(entropyOf(round, beaconSignature).entropy);
   return {
-    round: round.number,
     commitmentHash: round.commitmentHash,
     beacon: config.chain && beaconRound ? { chain: config.chain, round: beaconRound } : undefined,
     vrf: publicKey === undefined ? undefined : { publicKey, requests },

@@ -58,6 +58,7 @@ export const blackjack: Game<
   BlackjackOutcome
 > = {
   name: NAME,
+  sharesDeal: true,
   parseRules,
   checkLimits,
   parseBet(rules, amount, options) {

@@ -22,6 +22,7 @@ function requests(entropy: Entropy): string[] {
 
 export const mines: Game<MinesRules, MinesOptions, MinesView, MinesEvent, MinesDeal, MinesOutcome> = {
   name: NAME,
+  sharesDeal: false,
   parseRules,
   checkLimits,
   parseBet,

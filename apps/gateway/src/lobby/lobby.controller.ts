@@ -1,0 +1,21 @@
+import { Controller, Get, Query } from '@nestjs/common';
+import { Type } from 'class-transformer';
+import type { LobbyPage } from '#protocol/events';
+import { LobbyMessage } from '../sockets/messages.js';
+import { Lobby } from './lobby.js';
+
+class LobbyQuery extends LobbyMessage {
+  @Type(() => Number)
+  override limit?: number = undefined;
+}
+
+@Controller('api/tables')
+export class LobbyController {
+  constructor(private readonly lobby: Lobby) {}
+
+  @Get()
+  async page(@Query() query: LobbyQuery): Promise<LobbyPage> {
+    await this.lobby.refresh();
+    return this.lobby.page(query);
+  }
+}

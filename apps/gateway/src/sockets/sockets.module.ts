@@ -1,0 +1,10 @@
+import { Module } from '@nestjs/common';
+import { AuthModule } from '../auth/auth.module.js';
+import { CommandRouter } from './command-router.js';
+import { Connections } from './connections.js';
+import { Delivery } from './delivery.js';
+
+const providers = [CommandRouter, Connections, Delivery];
+
+@Module({ imports: [AuthModule], providers, exports: providers })
+export class SocketsModule {}

@@ -1,0 +1,74 @@
+import 'reflect-metadata';
+import type { AddressInfo } from 'node:net';
+import { ValidationPipe } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { ExpressAdapter, type NestExpressApplication } from '@nestjs/platform-express';
+import { Store } from '#store/store';
+import { GatewayModule } from './gateway.module.js';
+import { Readiness } from './health/readiness.js';
+import { RefusalFilter } from './http/refusal.filter.js';
+import { Log } from './log.js';
+import type { Settings } from './settings.js';
+import { CommandRouter } from './sockets/command-router.js';
+import { refusalOf } from './validate.js';
+
+const MAX_BODY_BYTES = 16 * 1024;
+
+export interface Gateway {
+  readonly url: string;
+  stop(): Promise<void>;
+}
+
+/** Throws `SetupError` for whatever the operator must put right, and Node's own errors from listening. */
+export async function startGateway(settings: Settings): Promise<Gateway> {
+  const log = new Log(settings);
+  const { redisUrl, replicas, masterKeyFile, maxBacklog, beaconChains } = settings;
+  const store = await Store.open({
+    redisUrl,
+    replicas,
+    masterKeyFile,
+    maxBacklog,
+    beaconChains,
+    report: log.report,
+  });
+  let app: NestExpressApplication | undefined;
+  const close = async (): Promise<void> => {
+    await store.stopJobs();
+    await app?.close();
+    await store.close();
+  };
+  try {
+    app = await NestFactory.create<NestExpressApplication>(
+      GatewayModule.around({ settings, log, store }),
+      new ExpressAdapter(),
+      { logger: false, abortOnError: false, bodyParser: false, forceCloseConnections: true },
+    );
+    app.disable('x-powered-by');
+    app.useBodyParser('json', { limit: MAX_BODY_BYTES });
+    app.useGlobalFilters(new RefusalFilter(log));
+    app.useGlobalPipes(
+      new ValidationPipe({
+        transform: true,
+        whitelist: true,
+        forbidNonWhitelisted: true,
+        stopAtFirstError: true,
+        exceptionFactory: refusalOf,
+      }),
+    );
+    await app.listen(settings.port, settings.host);
+  } catch (error) {
+    await close();
+    throw error;
+  }
+
+  const [readiness, router] = [app.get(Readiness), app.get(CommandRouter)];
+  const { port } = app.getHttpServer().address() as AddressInfo;
+  return {
+    url: `http://${settings.host.includes(':') ? `[${settings.host}]` : settings.host}:${port}`,
+    async stop(): Promise<void> {
+      readiness.isDraining = true;
+      await router.drain();
+      await close();
+    },
+  };
+}

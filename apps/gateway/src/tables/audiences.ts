@@ -1,0 +1,139 @@
+import { Injectable } from '@nestjs/common';
+import { RefusalError } from '#protocol/errors';
+import type { TableEvent, Version } from '#protocol/events';
+import type { TableTime, TableView } from '#protocol/table-view';
+import type { Entry } from '#store/entry';
+import { Store } from '#store/store';
+import type { PublicEntry, TableCopy } from '#store/table-copy';
+import { liveBetAt, seatOf } from '#table/view';
+import { Connections } from '../sockets/connections.js';
+import { Delivery } from '../sockets/delivery.js';
+import { Packet, type Peer } from '../sockets/peer.js';
+
+export const MAX_TABLES_PER_CONNECTION = 16;
+
+/** After these a seated player may have something to do, so they are not held back. */
+const CALLS_TO_ACT = new Set<TableEvent['type']>(['committed', 'locked', 'dealt']);
+
+interface Audience {
+  /** Those who have the table's current version. */
+  readonly peers: Set<Peer>;
+  /** Those, and the ones still waiting for it. */
+  readonly holders: Set<Peer>;
+  readonly following: Promise<void>;
+}
+
+/** Who is watching which table on this gateway, and getting each commit's events to them. */
+@Injectable()
+export class Audiences {
+  private readonly byTable = new Map<string, Audience>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly delivery: Delivery,
+    connections: Connections,
+  ) {
+    store.tables.on('appended', (copy, entry) => {
+      this.announce(copy, entry);
+    });
+    store.tables.on('replaced', (copy) => {
+      const peers = this.byTable.get(copy.id)?.peers;
+      if (!peers?.size || !copy.state) return;
+      const packet = this.snapshotOf(copy, copy.state.view);
+      for (const peer of peers) delivery.soon(peer, packet);
+    });
+    connections.on('left', (peer) => {
+      for (const table of peer.tables) this.remove(peer, table);
+    });
+  }
+
+  /** Queues what the peer lacks, and from then on every event. Throws `RefusalError`. */
+  async add(peer: Peer, table: string, since?: Version): Promise<{ version: Version; now: TableTime }> {
+    if (!peer.socket.connected) throw new RefusalError('service.unavailable');
+    this.checkRoom(peer, table);
+    let audience = this.byTable.get(table);
+    if (!audience) {
+      audience = { peers: new Set(), holders: new Set(), following: this.store.tables.follow(table) };
+      this.byTable.set(table, audience);
+    }
+    audience.holders.add(peer);
+    peer.tables.add(table);
+    try {
+      await audience.following;
+      const copy = await this.store.tables.read(table);
+      const missed = since === undefined ? undefined : copy.entriesAfter(since);
+      const packets = missed?.map((entry) => eventsOf(table, entry)) ?? [
+        this.snapshotOf(copy, copy.state.view),
+      ];
+      for (const packet of packets) peer.queue(packet);
+      if (audience.holders.has(peer)) audience.peers.add(peer);
+      return { version: copy.version, now: this.store.sweeper.now(copy.keys.shard) };
+    } catch (error) {
+      if (!audience.peers.has(peer)) this.remove(peer, table);
+      throw error;
+    }
+  }
+
+  checkRoom(peer: Peer, table?: string): void {
+    if (peer.tables.size < MAX_TABLES_PER_CONNECTION || (table !== undefined && peer.tables.has(table)))
+      return;
+    throw new RefusalError(
+      'limit.exceeded',
+      `A connection can follow ${MAX_TABLES_PER_CONNECTION} tables at most.`,
+    );
+  }
+
+  remove(peer: Peer, table: string): void {
+    const audience = this.byTable.get(table);
+    peer.tables.delete(table);
+    audience?.peers.delete(peer);
+    audience?.holders.delete(peer);
+    if (audience?.holders.size !== 0) return;
+    this.byTable.delete(table);
+    this.store.tables.unfollow(table);
+  }
+
+  /** For each table that has any: the connections that watch it without a seat. */
+  spectatorCounts(): Record<string, number> {
+    const counts = [...this.byTable].map(([table, { peers }]) => {
+      const view = this.store.tables.peek(table)?.state?.view;
+      const spectators = [...peers].filter(
+        ({ identity }) => !(view && identity && seatOf(view, identity.player)),
+      );
+      return [table, spectators.length] as const;
+    });
+    return Object.fromEntries(counts.filter(([, count]) => count > 0));
+  }
+
+  private announce(copy: TableCopy, entry: Entry): void {
+    const peers = this.byTable.get(copy.id)?.peers;
+    if (!peers?.size || !copy.state) return;
+    const packet = eventsOf(copy.id, entry);
+    const called = playersCalled(copy.state.view, entry.change.events);
+    for (const peer of peers) {
+      if (peer.identity && called.includes(peer.identity.player)) this.delivery.soon(peer, packet);
+      else this.delivery.later(peer, packet);
+    }
+  }
+
+  private snapshotOf({ id: table, version, keys }: TableCopy, view: TableView): Packet {
+    return Packet.of('snapshot', { table, version, now: this.store.sweeper.now(keys.shard), view });
+  }
+}
+
+function eventsOf(table: string, { version, now, eventsJson }: PublicEntry): Packet {
+  return Packet.ofJson(
+    'events',
+    `{"table":"${table}","version":"${version}","now":${now},"events":${eventsJson}}`,
+  );
+}
+
+/** The players whom these events ask for a bet, a seed or a move. */
+function playersCalled(view: TableView, events: readonly TableEvent[]): string[] {
+  if (events.some(({ type }) => CALLS_TO_ACT.has(type))) return view.seats.map(({ player }) => player);
+  const last = events.at(-1);
+  if (last?.type !== 'moved') return [];
+  return view.seats
+    .filter(({ seat }) => liveBetAt(view.round, seat)?.moveDeadline === last.moveDeadline)
+    .map(({ player }) => player);
+}

@@ -1,0 +1,16 @@
+import { Module } from '@nestjs/common';
+import { SocketsModule } from '../sockets/sockets.module.js';
+import { Audiences } from './audiences.js';
+import { Beacons } from './beacons.js';
+import { Cryptography } from './cryptography.js';
+import { Dealing } from './dealing.js';
+import { FirstTables } from './first-tables.js';
+import { Seating } from './seating.js';
+import { TableRoutes } from './table-routes.js';
+
+@Module({
+  imports: [SocketsModule],
+  providers: [Audiences, Beacons, Cryptography, Dealing, FirstTables, Seating, TableRoutes],
+  exports: [Audiences],
+})
+export class TablesModule {}

@@ -1,0 +1,182 @@
+import { QUICKNET, type BeaconChain } from '#dealer/beacon';
+import type { Account, LobbyCommand } from '#protocol/commands';
+import type { LobbyPage } from '#protocol/events';
+import type { KeyChain } from '#protocol/key-chain';
+import { Connection, type ConnectionState, type TokenSource } from './connection.js';
+import { Emitter } from './emitter.js';
+import { ConnectionError, FairnessError } from './errors.js';
+import type { Judge } from './evidence.js';
+import { signInAsGuest } from './guest.js';
+import type { ClientStorage } from './notebook.js';
+import type { Session } from './session.js';
+import { newCommandId } from './stake.js';
+import { Table } from './table.js';
+import { TrustedKeys } from './trusted-keys.js';
+
+export interface ClientOptions {
+  /** Signs in as a new guest with this name. With neither this nor `token`, the client can only watch. */
+  readonly guest?: string;
+  readonly token?: TokenSource;
+  /** Any signing key that the service has had, in hex. Without it, the first key seen is trusted. */
+  readonly signingKey?: string;
+  /** Keeps the pinned key and the open round's seed across reloads, and shares them between tabs. */
+  readonly storage?: ClientStorage;
+  /** The drand chains to trust. By default quicknet alone. */
+  readonly beaconChains?: readonly BeaconChain[];
+  /** Replaces the built-in judge, for instance with one in a worker. */
+  readonly judge?: Judge;
+  /** Which rounds get a verdict. By default all that the client sees. */
+  readonly verify?: 'all' | 'own';
+}
+
+interface ClientEvents {
+  state: ConnectionState;
+  lobby: LobbyPage;
+  /** A key was rotated or revoked. */
+  keys: KeyChain;
+}
+
+/** Throws `ConnectionError`, `RefusalError` for a bad token, or `FairnessError` for keys that break the pin. */
+export async function connect(address: string, options: ClientOptions = {}): Promise<Client> {
+  const url = new URL(address).origin;
+  const { guest, storage, beaconChains = [QUICKNET] } = options;
+  const token = options.token ?? (guest === undefined ? undefined : (await signInAsGuest(url, guest)).token);
+  const judge = options.judge ?? (await import('./judge.js')).createJudge();
+  const pinItem = `cutcard:${url}:signing-key`;
+  const connection = new Connection(url, token);
+  try {
+    const keys = new TrustedKeys(connection, options.signingKey ?? storage?.getItem(pinItem) ?? undefined);
+    const [account] = await Promise.all([
+      token === undefined ? undefined : connection.request('me', {}),
+      keys.refresh(),
+    ]);
+    storage?.setItem(pinItem, keys.chain.signingKey);
+    const judgesOwnRoundsOnly = options.verify === 'own';
+    const session = {
+      url,
+      connection,
+      keys,
+      player: account?.player,
+      storage,
+      judge,
+      judgesOwnRoundsOnly,
+      beaconChains,
+    };
+    return new Client(session, typeof token === 'string' ? token : undefined);
+  } catch (error) {
+    connection.close();
+    throw error;
+  }
+}
+
+/** A connection to a Cutcard service. It reconnects and resumes by itself until it is closed. */
+export class Client extends Emitter<ClientEvents> {
+  private readonly tables = new Map<string, Table>();
+  private readonly connection: Connection;
+  private lobbyAsked: LobbyCommand | undefined;
+
+  constructor(
+    private readonly session: Session,
+    /** For a guest, the only way back to the same chips and seats. */
+    readonly token: string | undefined,
+  ) {
+    super();
+    const { connection } = session;
+    this.connection = connection;
+    connection.on('events', (message) => this.tables.get(message.table)?.feed.takeEvents(message));
+    connection.on('snapshot', (message) => {
+      const table = this.tables.get(message.table);
+      if (table) table.feed.takeSnapshot(message);
+      else this.tables.set(message.table, new Table(session, message));
+    });
+    connection.on('lobby', (page) => {
+      this.emit('lobby', page);
+    });
+    connection.on('keys', () => void this.followKeys());
+    connection.on('state', (state) => {
+      if (state === 'connected') this.resume();
+      if (state === 'closed') for (const table of this.tables.values()) table.end(connection.error);
+      this.emit('state', state);
+    });
+  }
+
+  get player(): string | undefined {
+    return this.session.player;
+  }
+
+  get state(): ConnectionState {
+    return this.connection.state;
+  }
+
+  /** Why the client is closed, if it is. */
+  get error(): Error | undefined {
+    return this.state === 'closed' ? this.connection.error : undefined;
+  }
+
+  get keys(): KeyChain {
+    return this.session.keys.chain;
+  }
+
+  account(): Promise<Account> {
+    return this.connection.request('me', {});
+  }
+
+  /** Returns a page of the lobby, and keeps it live through `lobby` events. */
+  lobby(asked: LobbyCommand = {}): Promise<LobbyPage> {
+    this.lobbyAsked = asked;
+    return this.connection.request('lobby', asked);
+  }
+
+  async leaveLobby(): Promise<void> {
+    this.lobbyAsked = undefined;
+    await this.connection.request('leaveLobby', {});
+  }
+
+  /** Follows a table. A player who has a seat there is back in it, hand and all. */
+  async watch(id: string): Promise<Table> {
+    if (!this.tables.has(id)) await this.connection.request('watch', { table: id });
+    const table = this.tables.get(id);
+    if (!table) throw new ConnectionError(`the service sent no snapshot of table ${id}`);
+    return table;
+  }
+
+  /** Stops following a table. A seat there is kept until it is idle. */
+  async unwatch(id: string): Promise<void> {
+    const table = this.tables.get(id);
+    table?.end(new ConnectionError(`table ${id} is no longer followed`));
+    this.tables.delete(id);
+    await this.connection.request('unwatch', { table: id });
+  }
+
+  /** Sits at the table or, if it is full, at another of its kind. */
+  async quickJoin(id: string, buyIn: number): Promise<Table> {
+    const seated = await this.connection.request('quickJoin', { id: newCommandId(), table: id, buyIn });
+    return this.watch(seated.table);
+  }
+
+  close(): void {
+    this.connection.close();
+  }
+
+  private resume(): void {
+    for (const table of this.tables.values()) table.feed.resume();
+    void this.followKeys();
+    if (!this.lobbyAsked) return;
+    this.lobby(this.lobbyAsked).then(
+      (page) => {
+        this.emit('lobby', page);
+      },
+      () => undefined,
+    );
+  }
+
+  private async followKeys(): Promise<void> {
+    const { length } = this.keys;
+    try {
+      await this.session.keys.refresh();
+    } catch (error) {
+      if (error instanceof FairnessError) this.connection.close(error);
+    }
+    if (this.keys.length > length) this.emit('keys', this.keys);
+  }
+}

@@ -1,0 +1,70 @@
+import type { BeaconChain } from '#dealer/beacon';
+import type { CancelReason, Note, RoundRecord } from '#protocol/statements';
+
+/** A bet that this client made, or tried to. */
+export interface Stake {
+  readonly amount: number;
+  readonly options: unknown;
+  readonly seed: string;
+  readonly isAcknowledged?: true;
+}
+
+export interface SentMove {
+  readonly id: string;
+  readonly move: string;
+  readonly isAcknowledged?: true;
+}
+
+/** What the service showed this client of a round. */
+export interface Seen {
+  readonly commitment: Note;
+  /** The hash of the round before, if the client saw that end. */
+  readonly previous?: string;
+  lock?: Note;
+  lockSeenUnixMs?: number;
+  /** The game's view, after so many moves. */
+  plays: { readonly moveCount: number; readonly play: unknown }[];
+  /** What the seats were credited. */
+  payouts?: readonly number[];
+  /** Contradictions that were plain without the result. */
+  readonly faults: string[];
+}
+
+/** What this client did in a round. */
+export interface Done {
+  readonly stakes: readonly Stake[];
+  readonly reveal?: 'sent' | 'acknowledged';
+  readonly moves: readonly SentMove[];
+}
+
+/** All that a verdict rests on, as plain JSON, so that a page can have it judged in a worker. */
+export interface Evidence extends Seen, Done {
+  readonly table: string;
+  readonly round: number;
+  readonly player: string | undefined;
+  /** Absent if the service would not produce it. */
+  readonly record: RoundRecord | undefined;
+  /** Already checked against the pinned key. */
+  readonly keyStatements: readonly Note[];
+  readonly beaconChains: readonly BeaconChain[];
+}
+
+export interface Verdict {
+  /** `degraded`: correct, but the house had a chance to choose among outcomes. */
+  readonly status: 'verified' | 'degraded' | 'failed';
+  readonly reasons: readonly string[];
+  readonly table: string;
+  readonly round: number;
+  /** The player's receipts. Only a round that vanished has no result. */
+  readonly record: Omit<RoundRecord, 'result'> & { readonly result?: Note };
+  readonly cancelled?: CancelReason;
+  /** The player's part, if the lock holds a bet of theirs. */
+  readonly bet?: {
+    readonly seat: number;
+    readonly staked: number;
+    readonly payout: number;
+    readonly withheld: boolean;
+  };
+}
+
+export type Judge = (evidence: Evidence) => Promise<Verdict>;

@@ -1,0 +1,12 @@
+export { RefusalError, type ErrorCode } from '#protocol/errors';
+export type { Account } from '#protocol/commands';
+export type { LobbyPage, LobbyTable, TableEvent } from '#protocol/events';
+export type { Bet, Round, Seat, TableConfig, TableView } from '#protocol/table-view';
+export { connect, type Client, type ClientOptions } from './client.js';
+export type { ConnectionState, TokenSource } from './connection.js';
+export { ConnectionError, FairnessError } from './errors.js';
+export type { Evidence, Judge, Verdict } from './evidence.js';
+export { signInAsGuest, type Guest } from './guest.js';
+export { createJudge } from './judge.js';
+export type { ClientStorage } from './notebook.js';
+export type { BetRequest, PlacedBet, Table, Turn } from './table.js';

@@ -1,0 +1,87 @@
+import { RefusalError } from '#protocol/errors';
+import {
+  eventNumber,
+  type EventsMessage,
+  type SnapshotMessage,
+  type TableEvent,
+  type Version,
+} from '#protocol/events';
+import type { TableTime, TableView } from '#protocol/table-view';
+import { applyEvent } from '#table/view';
+import type { Connection } from './connection.js';
+import { FairnessError } from './errors.js';
+
+/** Keeps a table's view in step with the service, across gaps and reconnections. */
+export class TableFeed {
+  view: TableView;
+  version: Version;
+  private clockOffsetMs = 0;
+  private isResuming = false;
+
+  constructor(
+    private readonly connection: Connection,
+    first: SnapshotMessage,
+    /** Called after each event, and with none after a snapshot. */
+    private readonly changed: (event?: TableEvent) => void,
+  ) {
+    ({ view: this.view, version: this.version } = first);
+    this.setClock(first.now);
+  }
+
+  /** The table's clock, to compare with the deadlines in the view. */
+  get now(): TableTime {
+    return performance.now() + this.clockOffsetMs;
+  }
+
+  takeSnapshot({ view, version, now }: SnapshotMessage): void {
+    this.view = view;
+    this.version = version;
+    this.setClock(now);
+    this.guarded(() => {
+      this.changed();
+    });
+  }
+
+  takeEvents({ version, now, events }: EventsMessage): void {
+    const known = eventNumber(this.version);
+    const last = eventNumber(version);
+    if (last <= known) return;
+    if (last - events.length !== known) {
+      if (!this.isResuming) this.resume();
+      return;
+    }
+    this.version = version;
+    this.setClock(now);
+    for (const event of events) {
+      this.guarded(() => (this.view = applyEvent(this.view, event)));
+      this.changed(event);
+    }
+  }
+
+  /** Asks for all that has happened since the known version. */
+  resume(): void {
+    this.isResuming = true;
+    this.connection
+      .request('watch', { table: this.view.id, since: this.version })
+      .then(({ now }) => {
+        this.setClock(now);
+      })
+      .catch((error: unknown) => {
+        if (error instanceof RefusalError) this.connection.close(error);
+      })
+      .finally(() => (this.isResuming = false));
+  }
+
+  private setClock(now: TableTime): void {
+    this.clockOffsetMs = now - performance.now();
+  }
+
+  private guarded(step: () => unknown): void {
+    try {
+      step();
+    } catch (error) {
+      const problem = (error as Error).message;
+      this.connection.close(new FairnessError(`table ${this.view.id} sent something impossible: ${problem}`));
+    }
+  }
+}

@@ -1,0 +1,238 @@
+import { GameInputError } from '#games/game';
+import { sha256Hex } from '#primitives';
+import type { Accepted } from '#protocol/commands';
+import { RefusalError } from '#protocol/errors';
+import type { SnapshotMessage, TableEvent } from '#protocol/events';
+import type { Bet, Round, Seat, TableConfig, TableTime, TableView } from '#protocol/table-view';
+import { gameNamed, liveBetAt, seatOf } from '#table/view';
+import { checkCommitment, usesRevokedKey } from './check-statements.js';
+import { Emitter } from './emitter.js';
+import { FairnessError } from './errors.js';
+import type { Verdict } from './evidence.js';
+import type { Session } from './session.js';
+import { newCommandId, newSeed } from './stake.js';
+import { TableFeed } from './table-feed.js';
+import { Witness } from './witness.js';
+
+export interface BetRequest {
+  /** In hundredths of a chip. */
+  readonly amount: number;
+  /** For Mines: `{ mines }`. */
+  readonly options?: unknown;
+  /** Added to the seed's random bits. */
+  readonly seedText?: string;
+}
+
+export interface PlacedBet {
+  readonly round: number;
+  readonly verdict: Promise<Verdict>;
+}
+
+export interface Turn {
+  readonly seat: number;
+  /** The legal moves that the seat can pay for. */
+  readonly moves: readonly string[];
+  /** The game's view. */
+  readonly play: unknown;
+}
+
+interface TableEvents {
+  /** After every event or snapshot. */
+  change: TableView;
+  event: TableEvent;
+  verdict: Verdict;
+}
+
+const termsOf = ({ game, rules, scheme, entropy }: TableConfig): string =>
+  JSON.stringify([game, rules, scheme, entropy]);
+const isOneOf = (error: unknown, ...codes: RefusalError['code'][]): boolean =>
+  error instanceof RefusalError && codes.includes(error.code);
+
+/** One table, as a spectator or a player follows it. Commands throw `RefusalError` or `FairnessError`. */
+export class Table extends Emitter<TableEvents> {
+  readonly id: string;
+  /** For the client that owns the table. */
+  readonly feed: TableFeed;
+  private readonly witness: Witness;
+  private readonly waiting = new Set<() => void>();
+  private ended: Error | undefined;
+
+  constructor(
+    private readonly session: Session,
+    snapshot: SnapshotMessage,
+  ) {
+    super();
+    this.id = snapshot.table;
+    this.witness = new Witness(session, this.id, (verdict) => {
+      this.emit('verdict', verdict);
+    });
+    this.feed = new TableFeed(session.connection, snapshot, (event) => {
+      this.witness.observe(this.view);
+      if (event) this.emit('event', event);
+      this.emit('change', this.view);
+      for (const wake of this.waiting) wake();
+    });
+    this.witness.observe(this.view);
+  }
+
+  get view(): TableView {
+    return this.feed.view;
+  }
+
+  /** The table's clock. A deadline in the view, less this, is the time left in milliseconds. */
+  get now(): TableTime {
+    return this.feed.now;
+  }
+
+  get seat(): Seat | undefined {
+    return this.session.player === undefined ? undefined : seatOf(this.view, this.session.player);
+  }
+
+  /** The player's bet in the current round. */
+  get ownBet(): Bet | undefined {
+    const { seat } = this;
+    return seat && liveBetAt(this.view.round, seat.seat);
+  }
+
+  /** Undefined unless the player has a move to make. */
+  get turn(): Turn | undefined {
+    const { seat, view } = this;
+    const play = view.round?.play;
+    if (!seat || play === undefined || typeof this.ownBet?.moveDeadline !== 'number') return undefined;
+    const game = gameNamed(view.config.game);
+    const moves = game
+      .legalMoves(play, seat.seat)
+      .filter((move) => game.cost(play, seat.seat, move) <= seat.stack);
+    return { seat: seat.seat, moves, play };
+  }
+
+  /** Resolves once the view meets a condition. */
+  async until(isMet: (view: TableView) => unknown): Promise<void> {
+    while (!isMet(this.view)) {
+      if (this.ended) throw this.ended;
+      await new Promise<void>((resolve) => {
+        const wake = (): void => {
+          this.waiting.delete(wake);
+          resolve();
+        };
+        this.waiting.add(wake);
+      });
+    }
+  }
+
+  async sit(buyIn: number, seat?: number): Promise<void> {
+    await this.session.connection.request('sit', { id: newCommandId(), table: this.id, buyIn, seat });
+  }
+
+  /** Resolves once the seat is free, which for a locked bet is the end of the round. */
+  async leave(): Promise<void> {
+    await this.session.connection.request('leave', { id: newCommandId(), table: this.id });
+    await this.until(() => !this.seat);
+  }
+
+  /**
+   * Checks the commitment, draws a seed and bets, in the next round if this one is already locked.
+   * The seed is revealed by itself, once the signed lock holds the bet.
+   */
+  async bet(request: BetRequest): Promise<PlacedBet> {
+    if (this.ownBet) throw new RefusalError('bet.already-placed');
+    const terms = termsOf(this.view.config);
+    for (let missed = 0; ;) {
+      await this.until(({ round }) => !this.seat || (round?.phase === 'betting' && round.number !== missed));
+      const { view } = this;
+      const { round } = view;
+      if (!this.seat || !round) throw new RefusalError('seat.not-seated');
+      if (termsOf(view.config) !== terms)
+        throw new RefusalError('bet.invalid', "The table's rules have changed.");
+      await checkCommitment(this.session, view, round);
+      if (this.session.failure !== undefined)
+        throw new FairnessError(`no more bets: ${this.session.failure}`);
+      const isOpen = this.view.round?.commitment === round.commitment && !usesRevokedKey(this.session, round);
+      const placed = isOpen && (await this.betOn(view.config, round, request));
+      if (placed) return placed;
+      missed = round.number;
+    }
+  }
+
+  async act(move: string): Promise<Accepted> {
+    const round = this.ownBet ? this.view.round?.number : this.view.previous?.number;
+    if (round === undefined) throw new RefusalError('round.no-bet');
+    const { notebook } = this.witness;
+    const id = newCommandId();
+    notebook.noteMove(round, { id, move });
+    const answered = this.session.connection
+      .request('act', { id, table: this.id, round, move })
+      .then((reply) => {
+        notebook.noteMove(round, { id, move, isAcknowledged: true });
+        return reply;
+      });
+    return this.witness.awaiting(round, answered);
+  }
+
+  /** Bets, asks `choose` for each move, and returns the round's verdict. */
+  async play(request: BetRequest, choose: (turn: Turn) => string | Promise<string>): Promise<Verdict> {
+    const { round, verdict } = await this.bet(request);
+    const isOver = (): boolean => (this.view.previous?.number ?? 0) >= round;
+    for (;;) {
+      await this.until(() => isOver() || this.turn);
+      const { turn } = this;
+      if (isOver() || !turn) return verdict;
+      const movesBefore = this.movesBy(turn.seat);
+      const hasMovedOn = (): boolean => isOver() || this.movesBy(turn.seat) > movesBefore;
+      const move = await choose(turn);
+      if (!turn.moves.includes(move))
+        throw new RefusalError('move.illegal', `Choose from ${turn.moves.join(', ')}.`);
+      // While the choice was being made, the clock may have made it.
+      if (hasMovedOn()) continue;
+      await this.act(move).catch((error: unknown) => {
+        if (!isOneOf(error, 'move.illegal', 'round.not-current', 'round.no-bet')) throw error;
+      });
+      await this.until(hasMovedOn);
+    }
+  }
+
+  /** For the client that owns the table. */
+  end(error: Error): void {
+    this.ended = error;
+    this.witness.abandon(error);
+    for (const wake of this.waiting) wake();
+  }
+
+  private movesBy(seat: number): number {
+    return this.view.round?.moves.filter((made) => made.seat === seat).length ?? 0;
+  }
+
+  /** Undefined if the round went on without the bet. */
+  private async betOn(config: TableConfig, open: Round, request: BetRequest): Promise<PlacedBet | undefined> {
+    const { number: round, commitmentHash: commitment } = open;
+    const { amount } = request;
+    let options;
+    try {
+      options = gameNamed(config.game).parseBet(config.rules, amount, request.options ?? {}) as object;
+    } catch (error) {
+      throw error instanceof GameInputError ? new RefusalError('bet.invalid', error.message) : error;
+    }
+    const stake = { amount, options, seed: newSeed(request.seedText) };
+    const verdict = this.witness.stake(round, stake);
+    const message = {
+      id: newCommandId(),
+      table: this.id,
+      round,
+      commitment,
+      amount,
+      options,
+      seedHash: sha256Hex(stake.seed),
+    };
+    try {
+      const answered = this.session.connection.request('bet', message).then(() => {
+        this.witness.notebook.noteStake(round, { ...stake, isAcknowledged: true });
+      });
+      await this.witness.awaiting(round, answered);
+    } catch (error) {
+      if (!isOneOf(error, 'round.not-current', 'round.wrong-phase')) throw error;
+      // After a long outage this can be the answer to a repeat of a bet that was taken. The record knows.
+      if (!(await verdict).bet) return undefined;
+    }
+    return { round, verdict };
+  }
+}
