@@ -2,18 +2,13 @@ import type { Vrf } from '#dealer/vrf';
 import type { Entropy, HouseSecret, SeatBet } from '#games/game';
 import { sha256Hex } from '#primitives';
 import type { KeyChain } from '#protocol/key-chain';
-import { isSignedBy, statementHash } from '#protocol/note';
-import {
-  assertPresentOnlyIf,
-  readCommitment,
-  readEnding,
-  readLock,
-  StatementError,
-} from '#protocol/read-statement';
-import { isObject } from '#protocol/shape';
-import type { Cancellation, Commitment, Lock, Note, Result, RoundRecord } from '#protocol/statements';
+import { isSignedBy } from '#protocol/note';
+import { assertPresentOnlyIf } from '#protocol/read-statement';
+import type { Cancellation, Commitment, Lock, Result, RoundRecord } from '#protocol/statements';
+import { checkKeys, keysUsed } from './check-keys.js';
 import { checkBets, checkTerms } from './check-terms.js';
 import { RecordError, type Problem } from './problem.js';
+import { readNotes, readRound } from './read-round.js';
 import { replay } from './replay.js';
 
 /** Returns the problem, or nothing if the beacon is genuine. */
@@ -62,7 +57,7 @@ export function checkRecord(record: unknown, trust: Trust = {}): RecordReport {
     const notes = readNotes(record);
     round = readRound(notes);
     checkSignatures(notes, round.commitment.signingKey, problems);
-    if (trust.keys) checkKeys(round, trust.keys, problems);
+    if (trust.keys) problems.push(...checkKeys(keysUsed(round), trust.keys));
     checkLinks(round);
     checkContents(round, trust, problems);
   } catch (error) {
@@ -74,39 +69,6 @@ export function checkRecord(record: unknown, trust: Trust = {}): RecordReport {
   return { ok: problems.length === 0, problems, ...(round && { round }) };
 }
 
-function readNotes(record: unknown): RoundRecord {
-  if (!isObject(record))
-    throw new StatementError('a record must be an object with commitment, lock and result');
-  const note = (name: string): Note => {
-    const value = record[name];
-    if (typeof value !== 'string')
-      throw new StatementError(`record.${name} must be a signed note, as a string`);
-    return value;
-  };
-  const hasLock = record.lock !== undefined && record.lock !== null;
-  return { commitment: note('commitment'), ...(hasLock && { lock: note('lock') }), result: note('result') };
-}
-
-function readRound(notes: RoundRecord): CheckedRound {
-  const commitment = readCommitment(notes.commitment);
-  const locked = notes.lock !== undefined && {
-    lock: readLock(notes.lock),
-    lockHash: statementHash(notes.lock),
-  };
-  const ending = readEnding(notes.result);
-  const seeds = ending.type === 'result' ? ending.seeds : undefined;
-  const bets = locked ? locked.lock.bets : [];
-  return {
-    commitment,
-    ...locked,
-    ending,
-    commitmentHash: statementHash(notes.commitment),
-    hash: statementHash(notes.result),
-    withheldSeats: bets.filter((_, index) => seeds?.[index] === null).map((bet) => bet.seat),
-    view: undefined,
-  };
-}
-
 function checkSignatures(notes: RoundRecord, signingKey: string, problems: Problem[]): void {
   for (const name of ['commitment', 'lock', 'result'] as const) {
     const note = notes[name];
@@ -116,23 +78,6 @@ function checkSignatures(notes: RoundRecord, signingKey: string, problems: Probl
         message: `the ${name} is not signed by the round's key ${signingKey}`,
       });
     }
-  }
-}
-
-function checkKeys({ commitment, ending }: CheckedRound, keys: KeyChain, problems: Problem[]): void {
-  const { signingKey, vrfKey } = commitment;
-  if (!keys.isSigningKey(signingKey)) {
-    problems.push({ code: 'unknown-key', message: `the signing key ${signingKey} was never announced` });
-  }
-  if (vrfKey !== undefined && !keys.isVrfKey(vrfKey)) {
-    problems.push({ code: 'unknown-key', message: `the VRF key ${vrfKey} was never announced` });
-  }
-  const blamesRevocation = ending.type === 'result' && ending.cutShort === 'key-revoked';
-  if (blamesRevocation && !keys.isRevoked(signingKey) && !(vrfKey !== undefined && keys.isRevoked(vrfKey))) {
-    problems.push({
-      code: 'cut-short',
-      message: 'the round was cut short for a revoked key, but the key history revokes none of its keys',
-    });
   }
 }
 

@@ -96,6 +96,8 @@ export const HOUSE = {
   keyring: `${house.prefix}keyring`,
   /** List: the signed key statements. */
   keyStatements: `${house.prefix}key-statements`,
+  /** Hash: the origin of the log in SQL, and a size that it has reached. */
+  logMark: `${house.prefix}log-mark`,
   /** Hash: gateway to what it last said of itself. */
   gateways: `${house.prefix}gateways`,
 } as const;

@@ -1,0 +1,195 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { signCheckpoint } from '#audit/checkpoint';
+import { RefusalError } from '#protocol/errors';
+import type { Note } from '#protocol/statements';
+import { Coalesced } from '#store/coalesced';
+import { Outbox } from '#store/outbox';
+import { Repeating } from '#store/repeating';
+import { SetupError } from '#store/setup-error';
+import type { Store } from '#store/store';
+import { within } from './deadline.js';
+import { assertSameLog } from './log-identity.js';
+import { Mover } from './mover.js';
+import type { ArgumentsOf, Operation, ResultOf } from './operations.js';
+import type { Page, PageQuery } from './page.js';
+import type { DailyTotal, StoredConflict, StoredTransfer, TotalsQuery, TrailEntry } from './read-books.js';
+import type { PlayerRound, StoredRound } from './read-rounds.js';
+import type { DatabasePlace } from './schema.js';
+import { HistoryUnavailableError, SqlThread } from './sql-thread.js';
+
+const MOVE_PAUSE_MS = 250;
+/** Readers ask for moves too. This keeps them from making a transaction of every round. */
+const MIN_MOVE_GAP_MS = 50;
+const CATCH_UP_WAIT_MS = 1_000;
+const START_WAIT_MS = 5_000;
+const READ_WAIT_MS = 10_000;
+const REPEAT_REPORT_MS = 30_000;
+
+export interface HistoryOptions {
+  readonly place: DatabasePlace;
+  /** Told of conflicts, and of failures that have no caller to tell. */
+  readonly report: (error: unknown) => void;
+}
+
+export interface SignedHead {
+  readonly checkpoint: Note;
+  readonly size: number;
+}
+
+/** One gateway's access to everything that is finished. Reads throw `HistoryUnavailableError` while SQL is down. */
+export class History {
+  /** Why the last move failed. Undefined while moving works. */
+  failure: Error | undefined;
+  // Two threads, so that no crowd of readers can hold up the move.
+  private readonly writer: SqlThread;
+  private readonly reader: SqlThread;
+  private readonly mover: Mover;
+  private readonly moving = new Coalesced(() => this.moveBatch());
+  private job: Repeating | undefined;
+  private hasMore = false;
+  private isClosed = false;
+  private movedAtMs = -Infinity;
+  private readonly reportedAtMs = { move: -Infinity, read: -Infinity };
+
+  private constructor(
+    private readonly store: Pick<Store, 'link' | 'keyring'>,
+    private readonly options: HistoryOptions,
+  ) {
+    this.writer = new SqlThread(options.place);
+    this.reader = new SqlThread(options.place);
+    this.mover = new Mover(new Outbox(store.link), store.keyring, this.writer.ask, (message) =>
+      options.report(new Error(message)),
+    );
+  }
+
+  /** Starts moving, also if SQL is down. Throws `SetupError` if it is up, and is the wrong database or too new. */
+  static async open(store: Pick<Store, 'link' | 'keyring'>, options: HistoryOptions): Promise<History> {
+    const history = new History(store, options);
+    try {
+      await within(START_WAIT_MS, history.mover.pair());
+    } catch (error) {
+      if (error instanceof SetupError) {
+        await history.close();
+        throw error;
+      }
+    }
+    history.job = new Repeating(MOVE_PAUSE_MS, () => history.drain(), (error) => history.reportSparingly('move', error));
+    return history;
+  }
+
+  /** Returns once the outboxes have been found empty, or rejects with the reason why they cannot be moved. */
+  async drain(): Promise<void> {
+    do await this.moving.run();
+    while (this.hasMore && !this.isClosed);
+  }
+
+  /** What has not moved stays in Redis. */
+  async close(): Promise<void> {
+    this.isClosed = true;
+    await within(CATCH_UP_WAIT_MS, Promise.resolve(this.job?.stop())).catch(() => undefined);
+    await Promise.all([this.reader.close(), this.writer.close()]);
+  }
+
+  async round(table: string, round: number): Promise<StoredRound> {
+    const found = (await this.read('round', table, round)) ?? (await this.readLatest('round', table, round));
+    if (found) return found;
+    // The round may well have ended, and be waiting in Redis.
+    if (this.failure) throw new HistoryUnavailableError(this.failure);
+    throw new RefusalError('round.not-found');
+  }
+
+  tableRounds(table: string, page: PageQuery): Promise<Page<StoredRound>> {
+    return this.readLatest('tableRounds', table, page);
+  }
+
+  playerRounds(player: string, page: PageQuery): Promise<Page<PlayerRound>> {
+    return this.readLatest('playerRounds', player, page);
+  }
+
+  playerTransfers(player: string, page: PageQuery): Promise<Page<StoredTransfer>> {
+    return this.readLatest('playerTransfers', player, page);
+  }
+
+  trail(page: PageQuery): Promise<Page<TrailEntry>> {
+    return this.readLatest('trail', page);
+  }
+
+  dailyTotals(query: TotalsQuery = {}): Promise<DailyTotal[]> {
+    return this.readLatest('dailyTotals', query);
+  }
+
+  /** Entries that were set aside, because SQL held a different one under the same name or they were unreadable. */
+  conflicts(page: PageQuery): Promise<Page<StoredConflict>> {
+    return this.readLatest('conflicts', page);
+  }
+
+  /** Only committed entries are ever signed for, so every gateway signs the same history. */
+  async checkpoint(): Promise<SignedHead> {
+    const { keyring } = this.store;
+    await this.catchUp();
+    for (let isLastTry = false; ; isLastTry = true) {
+      const { keys } = keyring;
+      const { expectation } = this.mover;
+      const head = await this.read('logHead', keys.current.signing);
+      const isCurrent = isLastTry || head.keyCount === keys.statements.length;
+      if (head.maySign && isCurrent && expectation.mark) {
+        await this.guarded(Promise.resolve().then(() => assertSameLog(head, expectation)));
+        return { checkpoint: signCheckpoint(keys.signer(keys.current.signing), head), size: head.size };
+      }
+      if (isLastTry) {
+        throw this.unavailable(this.failure ?? new Error('the log does not announce the current signing key'));
+      }
+      await keyring.refresh();
+      await this.catchUp();
+    }
+  }
+
+  /** Asks SQL as it stands. `operations.ts` lists the questions. */
+  read<Name extends Exclude<Operation, 'storeDelivery'>>(name: Name, ...args: ArgumentsOf<Name>): Promise<ResultOf<Name>> {
+    return this.guarded(within(READ_WAIT_MS, this.reader.ask(name, ...args)));
+  }
+
+  private async readLatest<Name extends Exclude<Operation, 'storeDelivery'>>(
+    name: Name,
+    ...args: ArgumentsOf<Name>
+  ): Promise<ResultOf<Name>> {
+    await this.catchUp();
+    return this.read(name, ...args);
+  }
+
+  /** Gives what finished before the call a moment to reach SQL. A failure is the moving job's to report. */
+  private async catchUp(): Promise<void> {
+    await within(CATCH_UP_WAIT_MS, this.moving.run()).catch(() => undefined);
+  }
+
+  private async moveBatch(): Promise<void> {
+    const earlyMs = this.movedAtMs + MIN_MOVE_GAP_MS - performance.now();
+    if (earlyMs > 0 && !this.hasMore) await sleep(earlyMs);
+    this.hasMore = false;
+    try {
+      this.hasMore = await this.mover.move();
+      this.failure = undefined;
+    } catch (error) {
+      throw (this.failure = error as Error);
+    } finally {
+      this.movedAtMs = performance.now();
+    }
+  }
+
+  private guarded<Result>(work: Promise<Result>): Promise<Result> {
+    return work.catch((error: unknown) => {
+      throw this.unavailable(error);
+    });
+  }
+
+  private unavailable(cause: unknown): HistoryUnavailableError {
+    this.reportSparingly('read', cause);
+    return new HistoryUnavailableError(cause);
+  }
+
+  private reportSparingly(source: 'move' | 'read', error: unknown): void {
+    if (this.isClosed || performance.now() - this.reportedAtMs[source] < REPEAT_REPORT_MS) return;
+    this.reportedAtMs[source] = performance.now();
+    this.options.report(error);
+  }
+}
