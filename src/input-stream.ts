@@ -28,7 +28,7 @@ async function* download(url: string): AsyncGenerator<Uint8Array> {
   }
 }
 
-function reasonFor(error: NodeJS.ErrnoException): string {
+export function reasonFor(error: NodeJS.ErrnoException): string {
   if (error.code === 'ERR_ENCODING_INVALID_ENCODED_DATA') return 'it is not UTF-8 text; save it as UTF-8';
   if (error.cause instanceof Error) return reasonFor(error.cause);
   return getSystemErrorMap().get(error.errno ?? 0)?.[1] ?? (error.message || (error.code ?? 'it failed'));

@@ -1,4 +1,5 @@
 import { cannotRead, streamText } from './input-stream.js';
+import { UsageError } from './outcome.js';
 
 export const MAX_OBJECT_CHARS = 4_000_000;
 
@@ -6,6 +7,16 @@ export interface FoundObject {
   readonly value: Record<string, unknown>;
   /** Where it starts, from 1. */
   readonly line: number;
+}
+
+/** The source could be read, but at some point stops being JSON objects. */
+export class BrokenJsonError extends UsageError {
+  constructor(
+    source: string,
+    readonly reason: string,
+  ) {
+    super(cannotRead(source, reason).message);
+  }
 }
 
 /** Where the reader is between objects, and what each character that may come next makes of that. */
@@ -47,7 +58,7 @@ class ObjectSplitter {
 
   finish(): void {
     if (this.#depth > 0) this.#refuse('is cut off');
-    if (this.#place !== 'outside') throw cannotRead(this.source, 'it is cut off: the array has no end');
+    if (this.#place !== 'outside') throw new BrokenJsonError(this.source, 'it is cut off: the array has no end');
   }
 
   #between(character: string): void {
@@ -55,7 +66,7 @@ class ObjectSplitter {
     const next = NEXT_PLACE[this.#place][character];
     if (!next) {
       const expected = 'expected JSON objects, one after another or in an array';
-      throw cannotRead(this.source, `line ${this.#line} has something else; ${expected}`);
+      throw new BrokenJsonError(this.source, `line ${this.#line} has something else; ${expected}`);
     }
     this.#place = next;
     if (character !== '{') return;
@@ -90,14 +101,14 @@ class ObjectSplitter {
   }
 
   #refuse(problem: string): never {
-    throw cannotRead(this.source, `the object that starts on line ${this.#startLine} ${problem}`);
+    throw new BrokenJsonError(this.source, `the object that starts on line ${this.#startLine} ${problem}`);
   }
 }
 
 /** Streams one JSON object, JSON Lines or an array of objects, in any layout. Throws `UsageError`. */
-export async function* jsonObjects(source: string): AsyncGenerator<FoundObject> {
+export async function* jsonObjects(source: string, pieces: AsyncIterable<string> | Iterable<string> = streamText(source)): AsyncGenerator<FoundObject> {
   const splitter = new ObjectSplitter(source);
-  for await (const text of streamText(source)) yield* splitter.read(text);
+  for await (const text of pieces) yield* splitter.read(text);
   splitter.finish();
 }
 

@@ -20,7 +20,13 @@ export type ProblemCode =
   | 'late-lock'
   | 'two-commitments'
   | 'two-locks'
-  | 'two-results';
+  | 'two-results'
+  | 'checkpoint'
+  | 'cut-off'
+  | 'root'
+  | 'rewritten-log'
+  | 'receipt'
+  | 'vanished-round';
 
 export interface Problem {
   readonly code: ProblemCode;
@@ -35,4 +41,14 @@ export class RecordError extends Error {
   ) {
     super(message);
   }
+}
+
+/** A problem, and as much as is known of where it is. */
+export interface PlacedProblem extends Problem {
+  readonly table?: string;
+  readonly round?: number;
+  /** The entry's place in the log, from 0. */
+  readonly index?: number;
+  /** The line of the file that was given, from 1. */
+  readonly line?: number;
 }

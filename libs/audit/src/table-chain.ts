@@ -60,6 +60,11 @@ function findBreak(earlier: RoundLink | undefined, later: RoundLink | undefined)
 export class TableChains {
   readonly #latest = new Map<string, RoundLink>();
 
+  /** 0 for a table with no record. */
+  lastRound(table: string): number {
+    return this.#latest.get(table)?.round ?? 0;
+  }
+
   /** Carries on after a problem, so that one gap is reported once. */
   add(link: RoundLink): Problem | undefined {
     const { table, round } = link;

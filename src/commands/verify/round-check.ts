@@ -1,5 +1,5 @@
 import { checkRecord, type CheckedRound, type Trust } from '#audit/check-record';
-import type { Problem } from '#audit/problem';
+import type { PlacedProblem } from '#audit/problem';
 import { roundLink, RoundSelection } from '#audit/table-chain';
 import { StatementError } from '#protocol/note';
 import { cannotRead } from '../../input-stream.js';
@@ -14,12 +14,6 @@ import {
 
 /** Lists stop here, so that memory stays level however bad the input is. */
 const MAX_LISTED = 100;
-
-export interface PlacedProblem extends Problem {
-  readonly line?: number;
-  readonly table?: string;
-  readonly round?: number;
-}
 
 export interface RoundsOutcome {
   ok: boolean;

@@ -1,0 +1,32 @@
+import { readCheckpoint } from '#audit/checkpoint';
+import type { Note } from '#protocol/statements';
+import { cannotRead, streamText } from '../input-stream.js';
+import { jsonObjects } from '../json-objects.js';
+
+/** Room for a hundred witnesses' signatures. */
+const MAX_CHECKPOINT_CHARS = 100_000;
+
+/** Undoes what editors and shells do to a pasted note. Throws `UsageError`. */
+export function asCheckpoint(source: string, text: unknown): Note {
+  if (typeof text !== 'string') throw cannotRead(source, 'it does not start with {"checkpoint": …}, as a saved log does');
+  const note = `${text.trim().replace(/[ \t\r]+\n/g, '\n')}\n`;
+  try {
+    readCheckpoint(note);
+    return note;
+  } catch (error) {
+    throw cannotRead(source, `expected a signed checkpoint (${(error as Error).message})`);
+  }
+}
+
+/** Reads a checkpoint as the service serves it, or takes it from a saved log or a `--json` report. */
+export async function readCheckpointFrom(source: string): Promise<Note> {
+  let text = '';
+  for await (const piece of streamText(source)) {
+    text += piece;
+    if (text.length > MAX_CHECKPOINT_CHARS) break;
+  }
+  if (text.trimStart().startsWith('{')) {
+    for await (const { value } of jsonObjects(source, [text])) return asCheckpoint(source, value.checkpoint);
+  }
+  return asCheckpoint(source, text);
+}
