@@ -145,9 +145,8 @@ export class LogAudit {
     }
     this.#attempt('checkpoint', {}, () => {
       const { signingKey } = verifyCheckpoint(checkpoint, this.#keys);
-      // Whoever stole a replaced key could otherwise sign for a log with rounds of their own.
-      if (signingKey !== this.#keys.signingKey) {
-        throw new StatementError(`the checkpoint is signed by ${signingKey}, which the log has replaced`);
+      if (this.#keys.isRevoked(signingKey)) {
+        throw new StatementError(`the checkpoint is signed by ${signingKey}, which the log revokes`);
       }
     });
     if (pinnedKey === undefined) return;

@@ -1,9 +1,10 @@
 import type { CheckedRound } from '#audit/check-record';
+import type { PlacedProblem } from '#audit/problem';
 import { explainRound, type BoardsExplanation, type ShoeExplanation } from '#audit/explain';
 import type { BlackjackView } from '#games/blackjack/view';
 import type { MinesView } from '#games/mines/view';
 import { sha256Hex } from '#primitives';
-import type { PlacedProblem, RoundsOutcome } from './round-check.js';
+import type { RoundsOutcome } from './round-check.js';
 
 const KEY_ADVICE: Record<RoundsOutcome['keysCheckedAgainst'], string> = {
   nothing: 'No key was checked against anything, so anyone could have signed this. Add --key or --keys.',
