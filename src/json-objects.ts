@@ -58,7 +58,8 @@ class ObjectSplitter {
 
   finish(): void {
     if (this.#depth > 0) this.#refuse('is cut off');
-    if (this.#place !== 'outside') throw new BrokenJsonError(this.source, 'it is cut off: the array has no end');
+    if (this.#place !== 'outside')
+      throw new BrokenJsonError(this.source, 'it is cut off: the array has no end');
   }
 
   #between(character: string): void {
@@ -106,7 +107,10 @@ class ObjectSplitter {
 }
 
 /** Streams one JSON object, JSON Lines or an array of objects, in any layout. Throws `UsageError`. */
-export async function* jsonObjects(source: string, pieces: AsyncIterable<string> | Iterable<string> = streamText(source)): AsyncGenerator<FoundObject> {
+export async function* jsonObjects(
+  source: string,
+  pieces: AsyncIterable<string> | Iterable<string> = streamText(source),
+): AsyncGenerator<FoundObject> {
   const splitter = new ObjectSplitter(source);
   for await (const text of pieces) yield* splitter.read(text);
   splitter.finish();

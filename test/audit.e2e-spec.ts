@@ -8,7 +8,9 @@ import { fileOf, jsonLines, signedLog } from './kit/saved-log.js';
 
 function logOf(rounds: number, planOf: (round: number) => RoundPlan = () => ({})) {
   const house = new House();
-  const records = Array.from({ length: rounds }, (_, place) => house.play({ game: 'mines', ...planOf(place + 1) }));
+  const records = Array.from({ length: rounds }, (_, place) =>
+    house.play({ game: 'mines', ...planOf(place + 1) }),
+  );
   return signedLog(house.signer, [...house.keyStatements.map((key) => ({ key })), ...records]);
 }
 
@@ -25,10 +27,25 @@ test("a saved log verifies, with each table's expected return", async () => {
 });
 
 test('the first bad round is named first, whichever thread met it', async () => {
-  const lies = logOf(700, (round) => ({ seats: 1, result: round >= 130 ? (it) => it.payouts[0].payout++ : undefined }));
+  const lies = logOf(700, (round) => ({
+    seats: 1,
+    result: round >= 130 ? (it) => it.payouts[0].payout++ : undefined,
+  }));
   const { status, json } = await audit(fileOf(lies));
-  expect([status, json.ok, json.rounds, json.problemCount, json.problems.length]).toEqual([1, false, 700, 571, 100]);
-  expect(json.problems[0]).toMatchObject({ code: 'payout', table: 'mines', round: 130, index: 131, line: 133 });
+  expect([status, json.ok, json.rounds, json.problemCount, json.problems.length]).toEqual([
+    1,
+    false,
+    700,
+    571,
+    100,
+  ]);
+  expect(json.problems[0]).toMatchObject({
+    code: 'payout',
+    table: 'mines',
+    round: 130,
+    index: 131,
+    line: 133,
+  });
 });
 
 test.each([
@@ -64,7 +81,12 @@ test.each([
 
 test('--receipts exposes a locked round that vanished', async () => {
   const { commitment, lock } = logOf(5).at(-1);
-  const { status, stdout } = await runCli(['audit', file, '--receipts', fileOf([log[3], { commitment, lock }])]);
+  const { status, stdout } = await runCli([
+    'audit',
+    file,
+    '--receipts',
+    fileOf([log[3], { commitment, lock }]),
+  ]);
   expect(stdout).toContain('Receipts: 1 of 2 found');
   expect(stdout).toContain('table mines, round 5: the receipt on line 2 shows that the round was locked');
   expect(status).toBe(1);

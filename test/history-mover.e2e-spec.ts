@@ -25,8 +25,21 @@ afterAll(() => Promise.all([redis.stop(), postgres.stop()]));
 afterEach(() => rig.close());
 
 const ALL = { limit: 1_000 };
-const movement = (id: string, kind = 'grant', amount = 500) => ({ id, kind, player: 'player-0', amount, unixMs: 1 });
-const action = (id: string) => ({ id, unixMs: 1, actor: 'root', action: 'pause', target: "x'\0é", outcome: 'ok' });
+const movement = (id: string, kind = 'grant', amount = 500) => ({
+  id,
+  kind,
+  player: 'player-0',
+  amount,
+  unixMs: 1,
+});
+const action = (id: string) => ({
+  id,
+  unixMs: 1,
+  actor: 'root',
+  action: 'pause',
+  target: "x'\0é",
+  outcome: 'ok',
+});
 const payoutsOf = ({ result }: RoundRecord) => (readEnding(result) as Result).payouts;
 const sum = (amounts: number[]) => amounts.reduce((total, amount) => total + amount, 0);
 const recordsInLog = async () => (await rig.entries()).filter((entry) => 'result' in entry);
@@ -48,9 +61,18 @@ describe.each(['SQLite', 'PostgreSQL'])('on %s', (kind) => {
   });
 
   test('everything moves once, however often it is delivered, and the books add up', async () => {
-    const records = [await rig.play(), await rig.play({ withheld: [1] }), await rig.play({ cancel: 'table-changed' })];
+    const records = [
+      await rig.play(),
+      await rig.play({ withheld: [1] }),
+      await rig.play({ cancel: 'table-changed' }),
+    ];
     const mines = await rig.play({ game: 'mines' });
-    const notice = rig.house.sign({ type: 'restore', version: 1, at: '2027-01-01T00:00:00Z', signingKey: rig.house.signer.publicKey });
+    const notice = rig.house.sign({
+      type: 'restore',
+      version: 1,
+      at: '2027-01-01T00:00:00Z',
+      signingKey: rig.house.signer.publicKey,
+    });
     for (let delivery = 0; delivery < 3; delivery++) {
       await rig.put('blackjack', 'record', records[0]!);
       await rig.put('p', 'transfer', movement('a'));
@@ -66,7 +88,11 @@ describe.each(['SQLite', 'PostgreSQL'])('on %s', (kind) => {
     await expectSoundTree();
     expect((await rig.ask('lastRounds')).map(({ record }) => record)).toEqual([records[2], mines]);
     expect((await rig.ask('trail', ALL)).items).toEqual([{ ...action('d'), number: 1 }]);
-    expect((await rig.ask('playerTransfers', 'player-0', ALL)).items.map(({ id }) => id)).toEqual(['c', 'b', 'a']);
+    expect((await rig.ask('playerTransfers', 'player-0', ALL)).items.map(({ id }) => id)).toEqual([
+      'c',
+      'b',
+      'a',
+    ]);
 
     const played = [...payoutsOf(records[0]!), payoutsOf(records[1]!)[0]!];
     const day = new Date((await rig.ask('round', 'blackjack', 1))!.unixMs).toISOString().slice(0, 10);
@@ -77,7 +103,9 @@ describe.each(['SQLite', 'PostgreSQL'])('on %s', (kind) => {
     ]);
     expect(await rig.ask('dailyTotals', { to: '2001-01-01' })).toEqual([]);
     const own = [records[0]!, records[1]!, mines].map((record) => payoutsOf(record)[0]!);
-    expect((await rig.ask('netChips')).get('player-0')).toBe(430 + sum(own.map((it) => it.payout - it.staked)));
+    expect((await rig.ask('netChips')).get('player-0')).toBe(
+      430 + sum(own.map((it) => it.payout - it.staked)),
+    );
     expect((await rig.ask('playerRounds', 'player-1', ALL)).items.filter((it) => it.withheld)).toMatchObject([
       { table: 'blackjack', round: 2, seat: 1, staked: 200, payout: 200 },
     ]);
@@ -85,11 +113,16 @@ describe.each(['SQLite', 'PostgreSQL'])('on %s', (kind) => {
 
   test('a key is in the log before its first record, even from behind a long backlog', async () => {
     await rig.drain();
-    await Promise.all(Array.from({ length: 600 }, (_, id) => rig.redis.xadd(HOUSE.outbox, '*', 'admin', JSON.stringify(action(`${id}`)))));
+    await Promise.all(
+      Array.from({ length: 600 }, (_, id) =>
+        rig.redis.xadd(HOUSE.outbox, '*', 'admin', JSON.stringify(action(`${id}`))),
+      ),
+    );
     const { name } = await rig.keyring.change((draft) => draft.rotate('signing'));
     rig.house.signer = rig.keyring.keys.signer(name);
     expect((await rig.ask('logHead', name)).maySign).toBe(false);
-    const record = await rig.play();
+    expect(keysFor('mines').outbox).not.toBe(HOUSE.outbox);
+    const record = await rig.play({ game: 'mines' });
     expect(await rig.mover.move()).toBe(true);
     expect(await rig.entries()).toEqual([...rig.keyring.keys.statements.map((key) => ({ key })), record]);
     expect((await rig.ask('logHead', name)).maySign).toBe(true);
@@ -102,7 +135,13 @@ describe.each(['SQLite', 'PostgreSQL'])('on %s', (kind) => {
     await rig.put('p', 'transfer', movement('a'));
     await rig.drain();
     const fork = new House('restored');
-    const odd = [['record', JSON.stringify(fork.play())], ['transfer', JSON.stringify(movement('a', 'grant', 9))], ['key', fork.keyStatements[1]!], ['record', '{"comm'], ['novel', 'x']] as const;
+    const odd = [
+      ['record', JSON.stringify(fork.play())],
+      ['transfer', JSON.stringify(movement('a', 'grant', 9))],
+      ['key', fork.keyStatements[1]!],
+      ['record', '{"comm'],
+      ['novel', 'x'],
+    ] as const;
     const later = [];
     for (let delivery = 0; delivery < 2; delivery++) {
       for (const [field, text] of odd) await rig.put('blackjack', field, text);
@@ -126,10 +165,23 @@ describe.each(['SQLite', 'PostgreSQL'])('on %s', (kind) => {
     const property = fc.asyncProperty(index, index, async (one, other) => {
       const [low, size] = [Math.min(one, other), Math.max(one, other) + 1];
       const head = headOf(entries.slice(0, size));
-      expect(verifyInclusion(entryLeafHash(entries[low]), low, head, (await rig.ask('inclusionProof', low, size))!)).toBe(true);
-      expect(verifyConsistency(headOf(entries.slice(0, low)), head, (await rig.ask('consistencyProof', low, size))!)).toBe(true);
+      expect(
+        verifyInclusion(
+          entryLeafHash(entries[low]),
+          low,
+          head,
+          (await rig.ask('inclusionProof', low, size))!,
+        ),
+      ).toBe(true);
+      expect(
+        verifyConsistency(
+          headOf(entries.slice(0, low)),
+          head,
+          (await rig.ask('consistencyProof', low, size))!,
+        ),
+      ).toBe(true);
       const seen = [];
-      for (let before: number | undefined | null; before !== null; ) {
+      for (let before: number | undefined | null; before !== null;) {
         const page = await rig.ask('tableRounds', 'blackjack', { before, limit: size });
         seen.push(...page.items.map(({ record }) => record));
         before = page.next;
@@ -156,13 +208,20 @@ describe.each(['SQLite', 'PostgreSQL'])('on %s', (kind) => {
 
       expect(await recordsInLog()).toEqual(records);
       expect(await rig.ask('keyStatements')).toEqual(rig.keyring.keys.statements);
-      const lists = [rig.ask('playerRounds', 'player-0', ALL), rig.ask('playerTransfers', 'player-0', ALL), rig.ask('trail', ALL), rig.ask('conflicts', ALL)];
+      const lists = [
+        rig.ask('playerRounds', 'player-0', ALL),
+        rig.ask('playerTransfers', 'player-0', ALL),
+        rig.ask('trail', ALL),
+        rig.ask('conflicts', ALL),
+      ];
       for (const list of lists) expect((await list).items).toHaveLength(step);
       expect(sum((await rig.ask('dailyTotals', {})).map(({ rounds }) => rounds))).toBe(step);
       expect(await rig.backlog()).toBe(0);
       await expectSoundTree();
     }
-    expect(steps.join(' ')).toBe('read begin log keys rounds bets transfers trail days conflicts commit mark clear');
+    expect(steps.join(' ')).toBe(
+      'read begin log keys rounds bets transfers trail days conflicts commit mark clear',
+    );
   }, 180_000);
 
   test('a mover that wakes after a freeze changes nothing', async () => {
@@ -212,12 +271,15 @@ test('movers that race on a new PostgreSQL database write one history', async ()
   const databases = await opening;
   let isPlaying = true;
   const racing = databases.map(async (database) => {
-    const mover = new Mover(rig.outbox, rig.keyring, askDirectly(database), (message) => rig.reported.push(message));
+    const mover = new Mover(rig.outbox, rig.keyring, askDirectly(database), (message) =>
+      rig.reported.push(message),
+    );
     while (isPlaying) await mover.move();
     await database.sql.destroy();
   });
   const records = [];
-  for (let round = 0; round < 150; round++) records.push(await rig.play({ table: `t${round % 5}`, seats: 1 }));
+  for (let round = 0; round < 150; round++)
+    records.push(await rig.play({ table: `t${round % 5}`, seats: 1 }));
   isPlaying = false;
   await Promise.all(racing);
   await rig.drain();

@@ -8,15 +8,21 @@ import type { Result } from '#protocol/statements';
 import { House, type RoundPlan } from './kit/house.js';
 import { signedLog } from './kit/saved-log.js';
 
-async function audit([{ checkpoint }, ...entries]: any[], terms: Partial<AuditTerms> = {}, receipts: any[] = []) {
+async function audit(
+  [{ checkpoint }, ...entries]: any[],
+  terms: Partial<AuditTerms> = {},
+  receipts: any[] = [],
+) {
   const running = new LogAudit({ checkpoint, ...terms });
   receipts.forEach((receipt, place) => running.addReceipt(receipt, place + 1));
   for (const entry of entries) running.add(checkEntry(entry, {}));
   return running.finish(() => Promise.resolve(0.99));
 }
 
-const keysOf = (house: House, from = 0): LogEntry[] => house.keyStatements.slice(from).map((key) => ({ key }));
-const codesOf = (report: { problems: readonly { code: string }[] }) => report.problems.map(({ code }) => code);
+const keysOf = (house: House, from = 0): LogEntry[] =>
+  house.keyStatements.slice(from).map((key) => ({ key }));
+const codesOf = (report: { problems: readonly { code: string }[] }) =>
+  report.problems.map(({ code }) => code);
 
 /** Houses of one name deal alike, so two histories differ only where their plans do. */
 function history(...plans: RoundPlan[]) {
@@ -27,14 +33,36 @@ function history(...plans: RoundPlan[]) {
 }
 
 test("an honest log passes across a rotation and a restore, with each table's figures", async () => {
-  const { house, records } = history({}, { withheld: [0] }, { cancel: 'key-rotated' }, { game: 'mines', scheme: 'vrf' });
+  const { house, records } = history(
+    {},
+    { withheld: [0] },
+    { cancel: 'key-rotated' },
+    { game: 'mines', scheme: 'vrf' },
+  );
   const before = [...keysOf(house), ...records];
   const [pinnedKey, since] = [house.signer.publicKey, signedLog(house.signer, before)[0].checkpoint];
   house.rotateSigningKey();
-  const restore = house.sign({ type: 'restore', version: 1, at: '2027-01-01T00:00:00Z', signingKey: house.signer.publicKey });
-  const log = signedLog(house.signer, [...before, ...keysOf(house, 2), { restore }, house.play({ table: 'z' })]);
+  const restore = house.sign({
+    type: 'restore',
+    version: 1,
+    at: '2027-01-01T00:00:00Z',
+    signingKey: house.signer.publicKey,
+  });
+  const log = signedLog(house.signer, [
+    ...before,
+    ...keysOf(house, 2),
+    { restore },
+    house.play({ table: 'z' }),
+  ]);
   const report = await audit(log, { since, pinnedKey }, records);
-  expect(report).toMatchObject({ ok: true, rounds: 5, entries: 10, restores: 1, extends: 6, receipts: { matched: 4 } });
+  expect(report).toMatchObject({
+    ok: true,
+    rounds: 5,
+    entries: 10,
+    restores: 1,
+    extends: 6,
+    receipts: { matched: 4 },
+  });
   const [first, second] = records.slice(0, 2).map(({ result }) => (readEnding(result) as Result).payouts);
   const net = [...first!, second![1]!].reduce((sum, { staked, payout }) => sum + payout - staked, 0);
   expect(report.tables.map(({ table }) => table)).toEqual(['blackjack', 'mines', 'z']);
@@ -64,7 +92,9 @@ describe('a house that signs its lies', () => {
   test('is caught dropping, repeating or reordering rounds', async () => {
     const { records, logOf } = history({}, {}, {});
     const pick = (...places: number[]) => audit(logOf(places.map((place) => records[place]!)));
-    expect((await pick(0, 2)).problems).toMatchObject([{ code: 'missing-round', table: 'blackjack', round: 2 }]);
+    expect((await pick(0, 2)).problems).toMatchObject([
+      { code: 'missing-round', table: 'blackjack', round: 2 },
+    ]);
     expect((await pick(1, 2)).problems).toMatchObject([{ code: 'missing-round', round: 1 }]);
     expect(codesOf(await pick(0, 1, 1, 2))).toEqual(['repeated-round']);
     expect(codesOf(await pick(0, 2, 1))).toEqual(['missing-round', 'repeated-round']);
@@ -72,18 +102,25 @@ describe('a house that signs its lies', () => {
 
   test('is caught logging two locks for one round', async () => {
     const { records, logOf } = history({});
-    expect(codesOf(await audit(logOf([...records, ...history({ seats: 3 }).records])))).toEqual(['two-locks']);
+    expect(codesOf(await audit(logOf([...records, ...history({ seats: 3 }).records])))).toEqual([
+      'two-locks',
+    ]);
   });
 
   test('is caught using a key before it is announced, or signing the log with a revoked or unknown one', async () => {
     const house = new House();
     const [early, first] = [keysOf(house), house.signer];
     house.rotateSigningKey();
-    expect(codesOf(await audit(signedLog(house.signer, [...early, house.play(), ...keysOf(house, 2)])))).toEqual(['unknown-key']);
+    expect(
+      codesOf(await audit(signedLog(house.signer, [...early, house.play(), ...keysOf(house, 2)]))),
+    ).toEqual(['unknown-key']);
     house.announce('revocation', first.publicKey);
     const stranger = new House('stranger').signer;
-    for (const signer of [first, stranger]) expect(codesOf(await audit(signedLog(signer, keysOf(house))))).toEqual(['checkpoint']);
-    expect(codesOf(await audit(signedLog(house.signer, keysOf(house)), { pinnedKey: stranger.publicKey }))).toEqual(['key-history']);
+    for (const signer of [first, stranger])
+      expect(codesOf(await audit(signedLog(signer, keysOf(house))))).toEqual(['checkpoint']);
+    expect(
+      codesOf(await audit(signedLog(house.signer, keysOf(house)), { pinnedKey: stranger.publicKey })),
+    ).toEqual(['key-history']);
   });
 
   test('is caught rewriting or shortening its log only with an earlier checkpoint', async () => {
@@ -101,7 +138,12 @@ describe("a player's receipts", () => {
 
   test.each<[string, RoundPlan[], object, string[]]>([
     ['expose a locked round that vanished', [{}], { commitment, lock }, ['vanished-round']],
-    ['expose a locked round logged as cancelled', [{}, { cancel: 'table-changed' }], { commitment, lock }, ['two-results']],
+    [
+      'expose a locked round logged as cancelled',
+      [{}, { cancel: 'table-changed' }],
+      { commitment, lock },
+      ['two-results'],
+    ],
     ['expose another lock', [{}, { seats: 3 }], { commitment, lock }, ['two-locks']],
     ['expose another result', [{}, { withheld: [0] }], { commitment, lock, result }, ['two-results']],
     ['expose a round that was dealt again', [{}, { scheme: 'vrf' }], { commitment }, ['two-commitments']],

@@ -8,7 +8,8 @@ const MAX_CHECKPOINT_CHARS = 100_000;
 
 /** Undoes what editors and shells do to a pasted note. Throws `UsageError`. */
 export function asCheckpoint(source: string, text: unknown): Note {
-  if (typeof text !== 'string') throw cannotRead(source, 'it does not start with {"checkpoint": …}, as a saved log does');
+  if (typeof text !== 'string')
+    throw cannotRead(source, 'it does not start with {"checkpoint": …}, as a saved log does');
   const note = `${text.trim().replace(/[ \t\r]+\n/g, '\n')}\n`;
   try {
     readCheckpoint(note);

@@ -44,14 +44,15 @@ export async function openLog(source: string): Promise<LogSource> {
 async function* liveEntries(base: string, size: number): AsyncGenerator<SourceEntry> {
   const fetchFrom = (start: number): Promise<SourceEntry[]> => {
     const limit = Math.min(LOG_PAGE_ENTRIES, size - start);
-    const page = limit > 0 ? fetchPage(`${base}/entries?start=${start}&limit=${limit}`, limit) : Promise.resolve([]);
+    const page =
+      limit > 0 ? fetchPage(`${base}/entries?start=${start}&limit=${limit}`, limit) : Promise.resolve([]);
     // It is awaited only after the page before has been handed on.
     page.catch(() => undefined);
     return page;
   };
   let start = 0;
   let next = fetchFrom(start);
-  for (let page; (page = await next).length > 0; ) {
+  for (let page; (page = await next).length > 0;) {
     next = fetchFrom((start += page.length));
     yield* page;
   }

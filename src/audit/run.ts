@@ -49,16 +49,26 @@ async function readSince(since: string | undefined): Promise<string | undefined>
 async function addReceipts(audit: LogAudit, source: string): Promise<void> {
   let isEmpty = true;
   for await (const { value, line } of jsonObjects(source)) {
-    if (!('commitment' in value)) throw cannotRead(source, `the object on line ${line} is not a receipt: it has no commitment`);
+    if (!('commitment' in value))
+      throw cannotRead(source, `the object on line ${line} is not a receipt: it has no commitment`);
     audit.addReceipt(value, line);
     isEmpty = false;
   }
   if (isEmpty) throw cannotRead(source, 'it holds no receipt');
 }
 
-async function addEntries(audit: LogAudit, log: LogSource, checkers: Checkers, saved: SavedLog | undefined): Promise<number> {
+async function addEntries(
+  audit: LogAudit,
+  log: LogSource,
+  checkers: Checkers,
+  saved: SavedLog | undefined,
+): Promise<number> {
   const bar = new SingleBar(
-    { format: '{bar} {percentage}% of {total} entries, {eta_formatted} left', clearOnComplete: true, etaBuffer: 200 },
+    {
+      format: '{bar} {percentage}% of {total} entries, {eta_formatted} left',
+      clearOnComplete: true,
+      etaBuffer: 200,
+    },
     Presets.shades_classic,
   );
   const running: { lines: (number | undefined)[]; findings: Promise<Finding[]> }[] = [];

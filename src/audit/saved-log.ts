@@ -25,7 +25,10 @@ export class SavedLog {
   }
 
   async add(lines: readonly object[]): Promise<void> {
-    await explained(this.path, this.file.appendFile(lines.map((line) => `${JSON.stringify(line)}\n`).join('')));
+    await explained(
+      this.path,
+      this.file.appendFile(lines.map((line) => `${JSON.stringify(line)}\n`).join('')),
+    );
   }
 
   async keep(): Promise<void> {

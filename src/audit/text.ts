@@ -5,7 +5,8 @@ import type { TableReturn } from '#audit/table-returns';
 const PROBLEMS_SHOWN = 10;
 
 const number = (value: number): string => value.toLocaleString('en-US');
-const counted = (count: number, one: string, many = `${one}s`): string => `${number(count)} ${count === 1 ? one : many}`;
+const counted = (count: number, one: string, many = `${one}s`): string =>
+  `${number(count)} ${count === 1 ? one : many}`;
 const percent = (value: number | null): string => (value === null ? '-' : `${value.toFixed(2)}%`);
 
 const COLUMNS: readonly (readonly [string, (table: TableReturn) => string])[] = [
@@ -27,13 +28,17 @@ function describeTables(tables: readonly TableReturn[]): string[] {
     const width = cells.reduce((widest, { length }) => Math.max(widest, length), 0);
     return cells.map((text) => (column === 0 ? text.padEnd(width) : text.padStart(width)));
   });
-  const rows = Array.from({ length: tables.length + 1 }, (_, row) => columns.map((cells) => cells[row]).join('  '));
+  const rows = Array.from({ length: tables.length + 1 }, (_, row) =>
+    columns.map((cells) => cells[row]).join('  '),
+  );
   return [...rows, 'Returns are for every 100 first bet; the expected one assumes the best play.', ''];
 }
 
 function describeProblem({ code, message, table, round, index, line }: PlacedProblem): string {
   const entry = line !== undefined ? `line ${line}` : index !== undefined ? `entry ${index}` : undefined;
-  const place = [table !== undefined && `table ${table}, round ${round ?? 0}`, entry].filter(Boolean).join(', ');
+  const place = [table !== undefined && `table ${table}, round ${round ?? 0}`, entry]
+    .filter(Boolean)
+    .join(', ');
   return `  ${place && `${place}: `}${message} [${code}]`;
 }
 

@@ -9,7 +9,10 @@ export function register(program: Command): void {
     .description("check a service's whole log: every round, each table's chain, the keys and the Merkle root")
     .argument('<url|file>', "the service's address, or a log saved with --save; - reads standard input")
     .option('--save <file>', 'keep a copy of the log, as JSON Lines')
-    .option('--since <checkpoint>', 'a file with an earlier checkpoint, saved log or --json report; the log must extend it')
+    .option(
+      '--since <checkpoint>',
+      'a file with an earlier checkpoint, saved log or --json report; the log must extend it',
+    )
     .option('--receipts <file>', "a player's receipts, as JSON Lines; the log must hold their rounds")
     .option('--key <hex>', 'a signing key of the service that you got beforehand')
     .option('--beacon-chain <file>', "a drand chain's /info, to trust besides quicknet")

@@ -35,7 +35,8 @@ const exclusively = async (work) =>
   step('commit', await database.exclusively((sql) => work(step('begin', sql).withPlugin(afterEachWrite))));
 const stepping = {
   read: async () => step('read', await outbox.read()),
-  mark: async (mark) => (mark.size > 0 && steps > 0 ? step('mark', await outbox.mark(mark)) : outbox.mark(mark)),
+  mark: async (mark) =>
+    mark.size > 0 && steps > 0 ? step('mark', await outbox.mark(mark)) : outbox.mark(mark),
   clear: async (entries) => step('clear', await outbox.clear(entries)),
 };
 

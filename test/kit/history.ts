@@ -45,7 +45,12 @@ export async function openRig(redisUrl: string, place: DatabasePlace) {
   const reported: string[] = [];
   const mover = new Mover(outbox, keyring, ask, (message) => reported.push(message));
   const put = (owner: string, kind: string, content: string | object) =>
-    redis.xadd(keysFor(owner).outbox, '*', kind, typeof content === 'string' ? content : JSON.stringify(content));
+    redis.xadd(
+      keysFor(owner).outbox,
+      '*',
+      kind,
+      typeof content === 'string' ? content : JSON.stringify(content),
+    );
 
   return {
     ...{ redis, link, keyring, house, place, database, ask, outbox, mover, reported, put },
@@ -62,7 +67,9 @@ export async function openRig(redisUrl: string, place: DatabasePlace) {
       return lengths.reduce((sum, length) => sum + length);
     },
     async entries(): Promise<any[]> {
-      const lines = Buffer.from(await ask('logPage', 0, 100_000)).toString().split('\n');
+      const lines = Buffer.from(await ask('logPage', 0, 100_000))
+        .toString()
+        .split('\n');
       return lines.slice(0, -1).map((line) => JSON.parse(line));
     },
     /** Another gateway's mover, which signals itself after the step of that number or name. */

@@ -10,10 +10,14 @@ import { scratchDirectory } from './child.js';
 export function signedLog(signer: NoteSigner, entries: readonly LogEntry[]): any[] {
   const tree = new MerkleAppender();
   for (const entry of entries) tree.append(entryLeafHash(entry));
-  return [{ checkpoint: signCheckpoint(signer, { origin: 'test', size: tree.size, root: tree.root() }) }, ...entries];
+  return [
+    { checkpoint: signCheckpoint(signer, { origin: 'test', size: tree.size, root: tree.root() }) },
+    ...entries,
+  ];
 }
 
-export const jsonLines = (lines: readonly object[]) => lines.map((line) => `${JSON.stringify(line)}\n`).join('');
+export const jsonLines = (lines: readonly object[]) =>
+  lines.map((line) => `${JSON.stringify(line)}\n`).join('');
 
 export function fileOf(content: string | readonly object[]): string {
   const path = join(scratchDirectory('log'), 'log.jsonl');

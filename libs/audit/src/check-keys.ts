@@ -10,7 +10,11 @@ export interface KeysUsed {
 }
 
 export function keysUsed({ commitment: { signingKey, vrfKey }, ending }: CheckedRound): KeysUsed {
-  return { signingKey, vrfKey, blamesRevocation: ending.type === 'result' && ending.cutShort === 'key-revoked' };
+  return {
+    signingKey,
+    vrfKey,
+    blamesRevocation: ending.type === 'result' && ending.cutShort === 'key-revoked',
+  };
 }
 
 export function checkKeys({ signingKey, vrfKey, blamesRevocation }: KeysUsed, keys: KeyChain): Problem[] {

@@ -162,7 +162,8 @@ export class LogAudit {
     const extendsIt = this.#attempt('rewritten-log', {}, () => {
       if (earlier.origin !== this.head.origin) fail('it has another origin');
       if (!this.#rootAtSince) fail(`it has ${this.#tree.size} entries, and had ${earlier.size}`);
-      else if (!isSameHash(this.#rootAtSince, earlier.root)) fail(`its first ${earlier.size} entries have changed`);
+      else if (!isSameHash(this.#rootAtSince, earlier.root))
+        fail(`its first ${earlier.size} entries have changed`);
     });
     const isSigned = this.#attempt('checkpoint', {}, () => {
       try {

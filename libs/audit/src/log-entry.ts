@@ -21,7 +21,8 @@ export function entryLeafHash(entry: LogEntry): Uint8Array {
 export function readLogEntry(value: unknown): LogEntry {
   if (!isObject(value)) throw new StatementError('a log entry must be an object');
   const { key, restore } = value;
-  const entry = typeof key === 'string' ? { key } : typeof restore === 'string' ? { restore } : readNotes(value);
+  const entry =
+    typeof key === 'string' ? { key } : typeof restore === 'string' ? { restore } : readNotes(value);
   if (Object.keys(value).some((name) => value[name] !== null && !Object.hasOwn(entry, name))) {
     throw new StatementError('a log entry holds a record, a key or a restore notice, and nothing else');
   }

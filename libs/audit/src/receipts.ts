@@ -81,8 +81,10 @@ export class Receipts {
       if (foreign) yield { ...foreign, table, round };
       else if (ahead === 1 && lockHash === undefined && hash === undefined) this.open++;
       else {
-        const state = hash !== undefined ? 'ended' : lockHash !== undefined ? 'was locked' : 'was committed to';
-        const doubt = ahead > 0 ? '; unless it is still being played or is newer than this log, it was dropped' : '';
+        const state =
+          hash !== undefined ? 'ended' : lockHash !== undefined ? 'was locked' : 'was committed to';
+        const doubt =
+          ahead > 0 ? '; unless it is still being played or is newer than this log, it was dropped' : '';
         const message = `the receipt on line ${line} shows that the round ${state}, but the log lacks it${doubt}`;
         yield { code: 'vanished-round', message, table, round };
       }

@@ -56,7 +56,15 @@ export function roundFigures({ commitment, lock, ending, withheldSeats, view }: 
 }
 
 class TableTally {
-  readonly #counts = { rounds: 0, cancelledRounds: 0, cutShortRounds: 0, bets: 0, withheldBets: 0, staked: 0, payout: 0 };
+  readonly #counts = {
+    rounds: 0,
+    cancelledRounds: 0,
+    cutShortRounds: 0,
+    bets: 0,
+    withheldBets: 0,
+    staked: 0,
+    payout: 0,
+  };
   /** First bets, by game and rules. */
   readonly #wagers = new Map<string, { game: string; rules: string; wagered: number }>();
   #game = '';
@@ -88,7 +96,8 @@ class TableTally {
     for (const { game, rules, wagered } of this.#wagers.values()) {
       expected += wagered * (await returnToPlayer(game, rules));
     }
-    const percent = (amount: number): number | null => (this.#wagered > 0 ? (100 * amount) / this.#wagered : null);
+    const percent = (amount: number): number | null =>
+      this.#wagered > 0 ? (100 * amount) / this.#wagered : null;
     return {
       table,
       game: this.#game,

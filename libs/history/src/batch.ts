@@ -127,7 +127,13 @@ export class Batch {
   }
 
   /** Whether the name was free. */
-  private claim(held: Map<string, string>, name: string, content: string, source: Source, what: string): boolean {
+  private claim(
+    held: Map<string, string>,
+    name: string,
+    content: string,
+    source: Source,
+    what: string,
+  ): boolean {
     const earlier = held.get(name);
     if (earlier === undefined) held.set(name, content);
     else if (earlier !== content) this.setAside(source, `the database holds another ${what}`);
@@ -143,6 +149,12 @@ export class Batch {
 
   private setAside({ kind, text, unixMs }: Source, reason: string): void {
     const hash = sha256Hex(`${kind}\n${text}`);
-    this.conflicts.set(hash, { hash, unixMs, kind: storable(kind), reason: storable(reason), text: storable(text) });
+    this.conflicts.set(hash, {
+      hash,
+      unixMs,
+      kind: storable(kind),
+      reason: storable(reason),
+      text: storable(text),
+    });
   }
 }

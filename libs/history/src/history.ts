@@ -73,7 +73,11 @@ export class History {
         throw error;
       }
     }
-    history.job = new Repeating(MOVE_PAUSE_MS, () => history.drain(), (error) => history.reportSparingly('move', error));
+    history.job = new Repeating(
+      MOVE_PAUSE_MS,
+      () => history.drain(),
+      (error) => history.reportSparingly('move', error),
+    );
     return history;
   }
 
@@ -137,7 +141,9 @@ export class History {
         return { checkpoint: signCheckpoint(keys.signer(keys.current.signing), head), size: head.size };
       }
       if (isLastTry) {
-        throw this.unavailable(this.failure ?? new Error('the log does not announce the current signing key'));
+        throw this.unavailable(
+          this.failure ?? new Error('the log does not announce the current signing key'),
+        );
       }
       await keyring.refresh();
       await this.catchUp();
@@ -145,7 +151,10 @@ export class History {
   }
 
   /** Asks SQL as it stands. `operations.ts` lists the questions. */
-  read<Name extends Exclude<Operation, 'storeDelivery'>>(name: Name, ...args: ArgumentsOf<Name>): Promise<ResultOf<Name>> {
+  read<Name extends Exclude<Operation, 'storeDelivery'>>(
+    name: Name,
+    ...args: ArgumentsOf<Name>
+  ): Promise<ResultOf<Name>> {
     return this.guarded(within(READ_WAIT_MS, this.reader.ask(name, ...args)));
   }
 

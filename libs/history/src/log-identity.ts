@@ -14,8 +14,14 @@ export function assertSameLog(
   found: LogMark & { readonly firstKeyHash: string | null },
   { mark, firstKey }: Expectation,
 ): void {
-  if (firstKey !== undefined && found.firstKeyHash !== null && found.firstKeyHash !== statementHash(firstKey)) {
-    throw new SetupError('the history database belongs to another service: its first key is not the one in Redis');
+  if (
+    firstKey !== undefined &&
+    found.firstKeyHash !== null &&
+    found.firstKeyHash !== statementHash(firstKey)
+  ) {
+    throw new SetupError(
+      'the history database belongs to another service: its first key is not the one in Redis',
+    );
   }
   if (mark && mark.origin !== found.origin) {
     throw new SetupError(

@@ -23,7 +23,13 @@ async function createFirstTables(sql: Sql): Promise<void> {
   const { schema } = sql;
   const statements = [
     createTable(sql, 'log', ['index'], { index: whole, nodes: text, text }),
-    createTable(sql, 'keys', ['number'], { number: whole, hash: text, type: text, publicKey: text, index: whole }),
+    createTable(sql, 'keys', ['number'], {
+      number: whole,
+      hash: text,
+      type: text,
+      publicKey: text,
+      index: whole,
+    }),
     createTable(sql, 'restores', ['hash'], { hash: text, index: whole }),
     createTable(sql, 'rounds', ['table', 'round'], {
       table: text,
@@ -35,7 +41,13 @@ async function createFirstTables(sql: Sql): Promise<void> {
       ...chips,
     }),
     schema.createIndex('rounds_by_index').on('rounds').column('index').unique(),
-    createTable(sql, 'bets', ['player', 'index'], { player: text, index: whole, seat: whole, ...chips, withheld: whole }),
+    createTable(sql, 'bets', ['player', 'index'], {
+      player: text,
+      index: whole,
+      seat: whole,
+      ...chips,
+      withheld: whole,
+    }),
     createTable(sql, 'transfers', ['number'], {
       number: whole,
       id: text,
@@ -49,8 +61,21 @@ async function createFirstTables(sql: Sql): Promise<void> {
     schema.createIndex('transfers_by_player').on('transfers').columns(['player', 'number']),
     createTable(sql, 'trail', ['number'], { number: whole, id: text, text }),
     schema.createIndex('trail_by_id').on('trail').column('id').unique(),
-    createTable(sql, 'days', ['day', 'table'], { day: text, table: text, rounds: whole, turnover: sum, payout: sum }),
-    createTable(sql, 'conflicts', ['number'], { number: whole, hash: text, kind: text, reason: text, unixMs: whole, text }),
+    createTable(sql, 'days', ['day', 'table'], {
+      day: text,
+      table: text,
+      rounds: whole,
+      turnover: sum,
+      payout: sum,
+    }),
+    createTable(sql, 'conflicts', ['number'], {
+      number: whole,
+      hash: text,
+      kind: text,
+      reason: text,
+      unixMs: whole,
+      text,
+    }),
     schema.createIndex('conflicts_by_hash').on('conflicts').column('hash').unique(),
   ];
   for (const statement of statements) await statement.execute();
@@ -73,7 +98,9 @@ export function refuseNewer(version: number): void {
 /** All or nothing, on SQLite too, where Kysely's own migrator uses no transaction. */
 export function migrate(database: Database): Promise<void> {
   return database.exclusively(async (sql) => {
-    await createTable(sql, 'cutcard', ['origin'], { origin: 'text', version: 'bigint' }).ifNotExists().execute();
+    await createTable(sql, 'cutcard', ['origin'], { origin: 'text', version: 'bigint' })
+      .ifNotExists()
+      .execute();
     const stored = await sql.selectFrom('cutcard').select('version').executeTakeFirst();
     const version = stored?.version ?? 0;
     refuseNewer(version);

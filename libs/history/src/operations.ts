@@ -9,7 +9,8 @@ const READS = { ...books, ...log, ...rounds };
 type Operations = typeof READS & { storeDelivery: typeof storeDelivery };
 
 export type Operation = keyof Operations;
-export type ArgumentsOf<Name extends Operation> = Parameters<Operations[Name]> extends [unknown, ...infer Rest] ? Rest : never;
+export type ArgumentsOf<Name extends Operation> =
+  Parameters<Operations[Name]> extends [unknown, ...infer Rest] ? Rest : never;
 export type ResultOf<Name extends Operation> = Awaited<ReturnType<Operations[Name]>>;
 
 /** Asks the database for something by name, wherever the database is. */

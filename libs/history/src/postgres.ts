@@ -28,7 +28,9 @@ export function openPostgres(url: string): Database {
     // A query timeout would hand the connection on with its transaction still open.
     stream() {
       const socket = new Socket();
-      return socket.setTimeout(SILENCE_LIMIT_MS, () => socket.destroy(new Error('PostgreSQL does not answer')));
+      return socket.setTimeout(SILENCE_LIMIT_MS, () =>
+        socket.destroy(new Error('PostgreSQL does not answer')),
+      );
     },
   });
   // A lost connection also fails the next query on it, and is reported there.

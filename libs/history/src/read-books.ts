@@ -57,14 +57,26 @@ export function playerTransfers(sql: Sql, player: string, page: PageQuery): Prom
 
 export function trail(sql: Sql, page: PageQuery): Promise<Page<TrailEntry>> {
   return readPage<TrailEntry>(page, byNumber, async (before, count) => {
-    const rows = await sql.selectFrom('trail').selectAll().where('number', '<', before).orderBy('number', 'desc').limit(count).execute();
+    const rows = await sql
+      .selectFrom('trail')
+      .selectAll()
+      .where('number', '<', before)
+      .orderBy('number', 'desc')
+      .limit(count)
+      .execute();
     return rows.map(({ number, text }) => ({ ...(JSON.parse(text) as TrailEntry), number }));
   });
 }
 
 export function conflicts(sql: Sql, page: PageQuery): Promise<Page<StoredConflict>> {
   return readPage<StoredConflict>(page, byNumber, (before, count) =>
-    sql.selectFrom('conflicts').selectAll().where('number', '<', before).orderBy('number', 'desc').limit(count).execute(),
+    sql
+      .selectFrom('conflicts')
+      .selectAll()
+      .where('number', '<', before)
+      .orderBy('number', 'desc')
+      .limit(count)
+      .execute(),
   );
 }
 

@@ -36,13 +36,21 @@ export async function logPage(sql: Sql, start: number, limit: number): Promise<U
 }
 
 /** Nothing if the log has not reached `size`. */
-export async function inclusionProof(sql: Sql, index: number, size: number): Promise<Uint8Array[] | undefined> {
+export async function inclusionProof(
+  sql: Sql,
+  index: number,
+  size: number,
+): Promise<Uint8Array[] | undefined> {
   if (size > (await readLogState(sql)).size) return undefined;
   return readHashes(sql, planInclusionProof(index, size));
 }
 
 /** Nothing if the log has not reached `to`. */
-export async function consistencyProof(sql: Sql, from: number, to: number): Promise<Uint8Array[] | undefined> {
+export async function consistencyProof(
+  sql: Sql,
+  from: number,
+  to: number,
+): Promise<Uint8Array[] | undefined> {
   if (to > (await readLogState(sql)).size) return undefined;
   return readHashes(sql, planConsistencyProof(from, to));
 }

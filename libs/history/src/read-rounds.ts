@@ -36,17 +36,31 @@ export async function round(sql: Sql, table: string, number: number): Promise<St
 }
 
 export function tableRounds(sql: Sql, table: string, page: PageQuery): Promise<Page<StoredRound>> {
-  return readPage<StoredRound>(page, (item) => item.round, async (before, count) => {
-    const rows = await selectRounds(sql, table).where('round', '<', before).orderBy('round', 'desc').limit(count).execute();
-    return rows.map(withRecord);
-  });
+  return readPage<StoredRound>(
+    page,
+    (item) => item.round,
+    async (before, count) => {
+      const rows = await selectRounds(sql, table)
+        .where('round', '<', before)
+        .orderBy('round', 'desc')
+        .limit(count)
+        .execute();
+      return rows.map(withRecord);
+    },
+  );
 }
 
 /** The highest round of every table, in order of table. It steps through the index, a table at a time. */
 export async function lastRounds(sql: Sql): Promise<StoredRound[]> {
   const found: StoredRound[] = [];
-  for (let table = ''; ; ) {
-    const next = await sql.selectFrom('rounds').select('table').where('table', '>', table).orderBy('table').limit(1).executeTakeFirst();
+  for (let table = ''; ;) {
+    const next = await sql
+      .selectFrom('rounds')
+      .select('table')
+      .where('table', '>', table)
+      .orderBy('table')
+      .limit(1)
+      .executeTakeFirst();
     if (!next) return found;
     table = next.table;
     found.push(...(await tableRounds(sql, table, { limit: 1 })).items);
@@ -54,16 +68,20 @@ export async function lastRounds(sql: Sql): Promise<StoredRound[]> {
 }
 
 export function playerRounds(sql: Sql, player: string, page: PageQuery): Promise<Page<PlayerRound>> {
-  return readPage<PlayerRound>(page, (item) => item.index, async (before, count) => {
-    const rows = await sql
-      .selectFrom('bets')
-      .innerJoin('rounds', 'rounds.index', 'bets.index')
-      .select(['table', 'round', 'bets.index', 'unixMs', 'seat', 'bets.staked', 'bets.payout', 'withheld'])
-      .where('player', '=', player)
-      .where('bets.index', '<', before)
-      .orderBy('bets.index', 'desc')
-      .limit(count)
-      .execute();
-    return rows.map((row) => ({ ...row, withheld: row.withheld === 1 }));
-  });
+  return readPage<PlayerRound>(
+    page,
+    (item) => item.index,
+    async (before, count) => {
+      const rows = await sql
+        .selectFrom('bets')
+        .innerJoin('rounds', 'rounds.index', 'bets.index')
+        .select(['table', 'round', 'bets.index', 'unixMs', 'seat', 'bets.staked', 'bets.payout', 'withheld'])
+        .where('player', '=', player)
+        .where('bets.index', '<', before)
+        .orderBy('bets.index', 'desc')
+        .limit(count)
+        .execute();
+      return rows.map((row) => ({ ...row, withheld: row.withheld === 1 }));
+    },
+  );
 }

@@ -41,7 +41,10 @@ export async function storeDelivery(database: Database, delivery: Delivery): Pro
     for (const table of Object.keys(batch.rows) as (keyof Batch['rows'])[]) {
       const rows = batch.rows[table];
       for (let at = 0; at < rows.length; at += ROWS_PER_INSERT) {
-        await sql.insertInto(table).values(rows.slice(at, at + ROWS_PER_INSERT)).execute();
+        await sql
+          .insertInto(table)
+          .values(rows.slice(at, at + ROWS_PER_INSERT))
+          .execute();
       }
     }
     await addToDays(sql, [...batch.days.values()]);
@@ -92,7 +95,12 @@ async function readTexts(
 }
 
 async function lastNumber(sql: Sql, table: 'transfers' | 'trail' | 'conflicts'): Promise<number> {
-  const last = await sql.selectFrom(table).select('number').orderBy('number', 'desc').limit(1).executeTakeFirst();
+  const last = await sql
+    .selectFrom(table)
+    .select('number')
+    .orderBy('number', 'desc')
+    .limit(1)
+    .executeTakeFirst();
   return last?.number ?? 0;
 }
 
@@ -113,7 +121,11 @@ async function addToDays(sql: Sql, days: Tables['days'][]): Promise<void> {
 
 async function keepConflicts(sql: Sql, conflicts: Map<string, Conflict>): Promise<string[]> {
   if (conflicts.size === 0) return [];
-  const kept = await sql.selectFrom('conflicts').select('hash').where('hash', 'in', [...conflicts.keys()]).execute();
+  const kept = await sql
+    .selectFrom('conflicts')
+    .select('hash')
+    .where('hash', 'in', [...conflicts.keys()])
+    .execute();
   for (const { hash } of kept) conflicts.delete(hash);
   const last = await lastNumber(sql, 'conflicts');
   const rows = [...conflicts.values()].map((conflict, place) => ({ ...conflict, number: last + place + 1 }));
