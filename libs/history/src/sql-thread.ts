@@ -13,7 +13,7 @@ const CLOSE_WAIT_MS = 1_000;
 /** The cause may name a host or a file, so it is for the operator's log and not for the public. */
 export class HistoryUnavailableError extends RefusalError {
   constructor(override readonly cause: unknown) {
-    super('history.unavailable');
+    super('service.no-history');
   }
 }
 
