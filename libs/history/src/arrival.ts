@@ -1,9 +1,10 @@
 import type { CheckedRound } from '#audit/check-record';
 import { entryLeafHash } from '#audit/log-entry';
 import { readNotes, readRound } from '#audit/read-round';
+import { sha256Hex } from '#primitives';
 import { statementHash } from '#protocol/note';
 import { readKeyStatement, readRestoreNotice } from '#protocol/read-statement';
-import { assertShape, fields, integer, matching } from '#protocol/shape';
+import { assertShape, fields, integer, isObject, matching } from '#protocol/shape';
 import type { KeyStatement } from '#protocol/statements';
 import type { OutboxEntry } from '#store/outbox';
 import type { JournalEntry } from '#store/transfer';
@@ -65,11 +66,10 @@ function read(source: Source): Arrival {
       assertShape('transfer', TRANSFER, transfer);
       return { ...source, as: kind, id, transfer };
     }
-    case 'admin': {
-      const { id } = JSON.parse(text) as { id: string };
-      assertShape('id', name, id);
-      return { ...source, as: kind, id };
-    }
+    case 'admin':
+      if (!isObject(JSON.parse(text))) throw new Error('it is not an object');
+      // A slow action is filed twice under one id: as interrupted, and then with its outcome.
+      return { ...source, as: kind, id: sha256Hex(text) };
     default:
       throw new Error('its kind is unknown');
   }

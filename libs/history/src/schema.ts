@@ -34,6 +34,7 @@ export interface Tables {
     unixMs: number;
     text: string;
   };
+  /** `id` is the hash of the text. */
   trail: { number: number; id: string; text: string };
   days: { day: string; table: string; rounds: number; turnover: number; payout: number };
   /** What left Redis but could not take its place above. */
