@@ -36,7 +36,9 @@ const onPostgres = async () => ({ DATABASE_URL: ((await newPlace(postgres.url)) 
 const hashesOf = ({ proof }: { proof: string[] }) => proof.map((hash) => Buffer.from(hash, 'base64'));
 
 async function get({ url }: TestService, path: string, token?: string) {
-  const response = await fetch(`${url}/api/${path}`, { headers: token ? { authorization: `Bearer ${token}` } : {} });
+  const response = await fetch(`${url}/api/${path}`, {
+    headers: token ? { authorization: `Bearer ${token}` } : {},
+  });
   const text = await response.text();
   const isJson = response.headers.get('content-type')?.startsWith('application/json');
   return { status: response.status, text, json: isJson ? JSON.parse(text) : undefined };
@@ -47,11 +49,23 @@ async function play({ url }: TestService, rounds: number, table = 'blackjack') {
   const flags = ['--url', url, '--players', '2', '--rounds', `${rounds}`, '--table', table, '--save', file];
   const { json } = await runCli(['bots', ...flags, '--json']);
   expect(json).toMatchObject({ failed: 0, chipsMatch: true });
-  return { file, records: readFileSync(file, 'utf8').trim().split('\n').map((line) => JSON.parse(line)) };
+  return {
+    file,
+    records: readFileSync(file, 'utf8')
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line)),
+  };
 }
 
 const openStore = ({ redisUrl, dataDir }: TestService) =>
-  Store.open({ redisUrl, masterKeyFile: join(dataDir, 'master-key'), maxBacklog: 1e6, beaconChains: [], report: () => undefined });
+  Store.open({
+    redisUrl,
+    masterKeyFile: join(dataDir, 'master-key'),
+    maxBacklog: 1e6,
+    beaconChains: [],
+    report: () => undefined,
+  });
 
 describe.each(['SQLite', 'PostgreSQL'])('a service on %s', (kind) => {
   const environment = () => (kind === 'SQLite' ? {} : onPostgres());
@@ -80,7 +94,9 @@ describe.each(['SQLite', 'PostgreSQL'])('a service on %s', (kind) => {
     const { json: shown } = await get(service, 'tables/blackjack/rounds/2/proof');
     const head = verifyCheckpoint(shown.checkpoint, keys);
     expect(verifyInclusion(entryLeafHash(first.records[1]), shown.index, head, hashesOf(shown))).toBe(true);
-    expect((await get(service, `log/inclusion?index=${shown.index}&size=${head.size}`)).json.proof).toEqual(shown.proof);
+    expect((await get(service, `log/inclusion?index=${shown.index}&size=${head.size}`)).json.proof).toEqual(
+      shown.proof,
+    );
     const older = readCheckpoint(earlier);
     const { json: growth } = await get(service, `log/consistency?from=${older.size}&to=${head.size}`);
     expect(verifyConsistency(older, head, hashesOf(growth))).toBe(true);
@@ -88,7 +104,11 @@ describe.each(['SQLite', 'PostgreSQL'])('a service on %s', (kind) => {
     const saved = fileOf('');
     const flags = ['--since', fileOf(earlier), '--receipts', first.file, '--json'];
     const live = await runCli(['audit', `${service.url}/`, '--save', saved, ...flags]);
-    expect(live.json).toMatchObject({ ok: true, extends: older.size, receipts: { matched: first.records.length } });
+    expect(live.json).toMatchObject({
+      ok: true,
+      extends: older.size,
+      receipts: { matched: first.records.length },
+    });
     expect(live.json.tables.find(({ table }: any) => table === 'mines').bets).toBe(4);
     expect((await runCli(['audit', saved, ...flags])).json).toEqual(live.json);
   });
@@ -133,7 +153,11 @@ test("a player sees their own rounds and transfers and nobody else's, and bad re
     ['log/consistency?from=2&to=1', 400, 'not be above'],
     ['log/consistency?from=1', 400, 'to must be'],
   ] as const) {
-    expect({ path, ...(await get(service, path)) }).toMatchObject({ path, status, text: expect.stringContaining(cause) });
+    expect({ path, ...(await get(service, path)) }).toMatchObject({
+      path,
+      status,
+      text: expect.stringContaining(cause),
+    });
   }
 });
 
@@ -171,5 +195,7 @@ test('gateways that share their stores sign one history, and one with its own da
   await Promise.all([play(one, 8), play(other, 8, 'mines')]);
   const checkpoint = (await get(one, 'log/checkpoint')).text;
   expect((await runCli(['audit', other.url, '--json'])).json).toMatchObject({ ok: true, checkpoint });
-  await expect(serve({ env: { REDIS_URL: redis.url }, dataDir: one.dataDir })).rejects.toThrow('need the same DATABASE_URL');
+  await expect(serve({ env: { REDIS_URL: redis.url }, dataDir: one.dataDir })).rejects.toThrow(
+    'need the same DATABASE_URL',
+  );
 });

@@ -22,7 +22,9 @@ export async function seatPlayers(store) {
     accepted(await store.tables.submit(table, { type: 'create', kind: table, config }));
     for (let seat = 0; seat < SEATS; seat++) {
       const { player, name } = await store.players.createGuest('Bot', CHIPS);
-      accepted(await store.transfers.buyIn({ player, name, commandId: 'sit', asked: 'sit', table, amount: CHIPS }));
+      accepted(
+        await store.transfers.buyIn({ player, name, commandId: 'sit', asked: 'sit', table, amount: CHIPS }),
+      );
     }
   }
 
@@ -40,7 +42,8 @@ export async function seatPlayers(store) {
     await Promise.all(seeds.map((seed, seat) => send('reveal', seat, { seed })));
     while (view().round.number === opened.number) {
       const { play } = view().round;
-      const moveOf = (seat) => suggestMove(config.game, strategy, play, seat, blackjack.legalMoves(play, seat));
+      const moveOf = (seat) =>
+        suggestMove(config.game, strategy, play, seat, blackjack.legalMoves(play, seat));
       await Promise.all(blackjack.waitingFor(play).map((seat) => send('act', seat, { move: moveOf(seat) })));
     }
   }

@@ -20,7 +20,9 @@ const STEPS = 10;
 const REPLAY_PER_SECOND = 2_000;
 
 const text = { type: 'string' };
-const { values: flags } = parseArgs({ options: { rounds: { ...text, default: '100000' }, postgres: text, keep: text } });
+const { values: flags } = parseArgs({
+  options: { rounds: { ...text, default: '100000' }, postgres: text, keep: text },
+});
 const stepRounds = Math.ceil(Number(flags.rounds) / STEPS);
 const dataDir = flags.keep ?? mkdtempSync(join(tmpdir(), 'cutcard-bench-'));
 const [shortLog, longLog] = [join(dataDir, 'short.jsonl'), join(dataDir, 'long.jsonl')];
@@ -57,7 +59,10 @@ async function measureSteps(url, store, addRounds, afterStep) {
   const steps = [];
   for (let step = 1; step <= STEPS; step++) {
     let mostWaiting = 0;
-    const watch = globalThis.setInterval(() => (mostWaiting = Math.max(mostWaiting, store.sweeper.backlog)), 100);
+    const watch = globalThis.setInterval(
+      () => (mostWaiting = Math.max(mostWaiting, store.sweeper.backlog)),
+      100,
+    );
     const startMs = performance.now();
     await addRounds(stepRounds).finally(() => globalThis.clearInterval(watch));
     const endMs = performance.now();
@@ -87,8 +92,16 @@ async function measureAudit(label, ...args) {
 
 async function measureRoutes(url) {
   const size = STEPS * stepRounds;
-  const routes = ['tables/bench-1/rounds/1', 'tables/bench-1/rounds?before=60', 'tables/bench-1/rounds/1/proof'];
-  routes.push(`log/entries?start=${size >> 1}`, `log/consistency?from=${stepRounds}&to=${size}`, 'log/checkpoint');
+  const routes = [
+    'tables/bench-1/rounds/1',
+    'tables/bench-1/rounds?before=60',
+    'tables/bench-1/rounds/1/proof',
+  ];
+  routes.push(
+    `log/entries?start=${size >> 1}`,
+    `log/consistency?from=${stepRounds}&to=${size}`,
+    'log/checkpoint',
+  );
   for (const route of routes) {
     const times = [];
     while (times.length < 21) {

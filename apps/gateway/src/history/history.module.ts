@@ -1,4 +1,43 @@
-import { Module } from '@nestjs/common';
+import { join } from 'node:path';
+import { Module, type OnApplicationShutdown } from '@nestjs/common';
+import { History } from '#history/history';
+import type { DatabasePlace } from '#history/schema';
+import { SetupError } from '#store/setup-error';
+import { Store } from '#store/store';
+import { AuthModule } from '../auth/auth.module.js';
+import { Log } from '../log.js';
+import { Settings } from '../settings.js';
+import { LogController } from './log.controller.js';
+import { OwnHistoryController } from './own-history.controller.js';
+import { RoundsController } from './rounds.controller.js';
 
-@Module({})
-export class HistoryModule {}
+/** Throws `SetupError`. */
+export function databasePlace({ variables, dataDir }: Settings): DatabasePlace {
+  const url = variables.text('DATABASE_URL');
+  if (url === undefined) return { file: join(dataDir, 'history.db') };
+  if (/^postgres(ql)?:\/\//.test(url)) return { url };
+  throw new SetupError(
+    'DATABASE_URL must be a PostgreSQL address, such as postgres://user:password@host/database',
+  );
+}
+
+@Module({
+  imports: [AuthModule],
+  controllers: [RoundsController, OwnHistoryController, LogController],
+  providers: [
+    {
+      provide: History,
+      inject: [Store, Settings, Log],
+      useFactory: (store: Store, settings: Settings, log: Log) =>
+        History.open(store, { place: databasePlace(settings), report: log.report }),
+    },
+  ],
+  exports: [History],
+})
+export class HistoryModule implements OnApplicationShutdown {
+  constructor(private readonly history: History) {}
+
+  onApplicationShutdown(): Promise<void> {
+    return this.history.close();
+  }
+}

@@ -1,0 +1,48 @@
+import { Controller, Get, Param, Query } from '@nestjs/common';
+import { ApiNotFoundResponse, ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
+import { History } from '#history/history';
+import { Store } from '#store/store';
+import { proofAnswer, RecordAnswer, RoundProofAnswer, TableRoundsAnswer } from './answers.js';
+import { PageParameters, RoundPath, TablePath } from './queries.js';
+
+@ApiTags('history')
+@Controller('api/tables/:table/rounds')
+export class RoundsController {
+  constructor(
+    private readonly history: History,
+    private readonly store: Store,
+  ) {}
+
+  @Get()
+  @ApiOperation({ summary: "A table's finished rounds, newest first" })
+  @ApiOkResponse({ type: TableRoundsAnswer })
+  @ApiNotFoundResponse({ description: 'table.not-found' })
+  async list(@Param() { table }: TablePath, @Query() page: PageParameters): Promise<TableRoundsAnswer> {
+    const { items, next } = await this.history.tableRounds(table, page);
+    // Tells a table that has not played yet from a mistyped one.
+    if (items.length === 0 && page.before === undefined) await this.store.tables.read(table);
+    return { rounds: items, next };
+  }
+
+  @Get(':round')
+  @ApiOperation({ summary: "A round's signed record" })
+  @ApiOkResponse({ type: RecordAnswer })
+  @ApiNotFoundResponse({ description: 'round.not-found' })
+  async record(@Param() { table, round }: RoundPath): Promise<RecordAnswer> {
+    return (await this.history.round(table, round)).record;
+  }
+
+  @Get(':round/proof')
+  @ApiOperation({ summary: 'Proof that the round is in the log, with the latest checkpoint' })
+  @ApiOkResponse({ type: RoundProofAnswer })
+  @ApiNotFoundResponse({ description: 'round.not-found' })
+  async proof(@Param() { table, round }: RoundPath): Promise<RoundProofAnswer> {
+    const { index } = await this.history.round(table, round);
+    const { checkpoint, size } = await this.history.checkpoint();
+    return {
+      index,
+      checkpoint,
+      ...proofAnswer(await this.history.read('inclusionProof', index, size), size),
+    };
+  }
+}
