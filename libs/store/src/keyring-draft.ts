@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { bytesToHex, hexToBytes } from '@noble/hashes/utils.js';
 import { vrf, vrfSecretKey } from '#dealer/vrf';
+import type { KeySchedule } from '#protocol/admin';
 import { noteSigner, signStatement, statementHash } from '#protocol/note';
 import { STATEMENT_VERSION, type KeyStatement, type Note } from '#protocol/statements';
 import type { MasterKey } from './master-keys.js';
@@ -19,12 +20,21 @@ export interface HeldKey {
   readonly sealed?: string;
 }
 
+export interface KeyPolicy {
+  readonly schedule: KeySchedule;
+  /** The ids of master keys that will never be used again, and so are safe to remove from the file. */
+  readonly retiredMasters: readonly string[];
+}
+
+export const FIRST_POLICY: KeyPolicy = { schedule: { signing: null, vrf: null }, retiredMasters: [] };
+
 export interface StoredKeyring {
   readonly format: number;
   /** The id of the master key that the secrets are sealed under. */
   readonly master: string;
   /** Oldest first. The last of each type is the current one. */
   readonly keys: readonly HeldKey[];
+  readonly policy: KeyPolicy;
 }
 
 export function currentKey(keys: readonly HeldKey[], type: HeldKeyType): HeldKey {
@@ -49,6 +59,7 @@ export class KeyringDraft {
   constructor(
     public master: MasterKey,
     public keys: readonly HeldKey[],
+    public policy: KeyPolicy,
     private readonly published: readonly Note[],
     readonly at: string,
   ) {}
@@ -65,6 +76,35 @@ export class KeyringDraft {
     if (type === 'vrf' || (type === 'signing' && !isFirst))
       this.announce('vrf-key', currentKey(this.keys, 'vrf').name);
     return key;
+  }
+
+  /** The key history never revokes a current key, so one is replaced first. */
+  revoke(name: string): void {
+    const key = this.keys.find((held) => held.name === name);
+    if (!key || key.revokedAt !== undefined) return;
+    if (key === currentKey(this.keys, key.type)) this.rotate(key.type);
+    this.keys = this.keys.map((held) => (held === key ? { ...key, revokedAt: this.at } : held));
+    this.announce('revocation', name);
+  }
+
+  /** Public keys stay listed for ever. A sealing key is nothing without its secret. */
+  erase(names: ReadonlySet<string>): void {
+    if (!this.keys.some(({ name, sealed }) => names.has(name) && sealed !== undefined)) return;
+    this.keys = this.keys.flatMap((key) => {
+      if (!names.has(key.name)) return [key];
+      return key.type === 'sealing' ? [] : [{ ...key, sealed: undefined }];
+    });
+  }
+
+  /** Whoever had the old master key may have the sealing key too, so that is replaced with it. */
+  reseal(master: MasterKey, passedOver: readonly string[]): void {
+    const retiredMasters = [...new Set([...this.policy.retiredMasters, ...passedOver, this.master.id])];
+    this.keys = this.keys.map((key) =>
+      key.sealed === undefined ? key : sealKey(master, key, openKey(this.master, key)),
+    );
+    this.policy = { ...this.policy, retiredMasters };
+    this.master = master;
+    this.rotate('sealing');
   }
 
   /** Signs the next key statement with the current signing key. */

@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import type { Note } from '#protocol/statements';
 import { Coalesced } from './coalesced.js';
-import { KeyringDraft, type StoredKeyring } from './keyring-draft.js';
+import { FIRST_POLICY, KeyringDraft, type StoredKeyring } from './keyring-draft.js';
 import { HOUSE, STORE_FORMAT } from './layout.js';
 import type { Link } from './link.js';
 import type { MasterKeyFile } from './master-keys.js';
@@ -15,6 +15,8 @@ const swapKeyring = loadScript('swap-keyring');
 
 /** The house's keys. Redis holds them as one sealed value, so every change to them is atomic. */
 export class Keyring extends EventEmitter<{ changed: [] }> {
+  /** True while Redis holds a keyring whose master key this gateway lacks. It can then decide nothing. */
+  isLockedOut = false;
   private opened: OpenKeyring | undefined;
   /** The first line of the stored value: its version and a random token. */
   private head = '';
@@ -40,7 +42,8 @@ export class Keyring extends EventEmitter<{ changed: [] }> {
   async open(): Promise<void> {
     await this.refresh();
     if (this.opened) return;
-    const draft = new KeyringDraft(await this.masterKeyFile.ensure(), [], [], new Date().toISOString());
+    const master = await this.masterKeyFile.ensure();
+    const draft = new KeyringDraft(master, [], FIRST_POLICY, [], new Date().toISOString());
     for (const type of ['signing', 'vrf', 'sealing'] as const) draft.rotate(type);
     await this.swap(0, draft);
     await this.refresh();
@@ -55,10 +58,10 @@ export class Keyring extends EventEmitter<{ changed: [] }> {
   async change<Result>(edit: (draft: KeyringDraft) => Result): Promise<Result> {
     for (;;) {
       await this.refresh();
-      const { version, master, held, statements } = this.keys;
-      const draft = new KeyringDraft(master, held, statements, new Date().toISOString());
+      const { version, master, held, policy, statements } = this.keys;
+      const draft = new KeyringDraft(master, held, policy, statements, new Date().toISOString());
       const result = edit(draft);
-      if (draft.keys === held) return result;
+      if (draft.keys === held && draft.policy === policy) return result;
       if (await this.swap(version, draft)) {
         await this.refresh();
         return result;
@@ -67,7 +70,8 @@ export class Keyring extends EventEmitter<{ changed: [] }> {
   }
 
   private async swap(version: number, draft: KeyringDraft): Promise<boolean> {
-    const stored: StoredKeyring = { format: STORE_FORMAT, master: draft.master.id, keys: draft.keys };
+    const { master, keys, policy } = draft;
+    const stored: StoredKeyring = { format: STORE_FORMAT, master: master.id, keys, policy };
     const swapped = await this.link.run<number>(swapKeyring, 0, (call) => ({
       keyring: call.key(HOUSE.keyring),
       statements: call.key(HOUSE.keyStatements),
@@ -79,7 +83,7 @@ export class Keyring extends EventEmitter<{ changed: [] }> {
     return swapped === 1;
   }
 
-  private async read(): Promise<void> {
+  private async read(unopenedHead?: string): Promise<void> {
     const found = await this.link.run<1 | null | [string, Note[]]>(readKeyring, 0, (call) => ({
       keyring: call.key(HOUSE.keyring),
       statements: call.key(HOUSE.keyStatements),
@@ -94,14 +98,21 @@ export class Keyring extends EventEmitter<{ changed: [] }> {
         `Redis holds data of format ${stored.format}; this Cutcard reads up to ${STORE_FORMAT}`,
       );
     }
-    const master = (await this.masterKeyFile.read()).find(({ id }) => id === stored.master);
+    const master =
+      this.opened?.master.id === stored.master
+        ? this.opened.master
+        : (await this.masterKeyFile.read()).find(({ id }) => id === stored.master);
     if (!master) {
+      // A rotation may have resealed the keyring and dropped this key between the two reads.
+      if (head !== unopenedHead) return this.read(head);
+      this.isLockedOut = true;
       throw new SetupError(
         `wrong master key: the keys in Redis are sealed under ${stored.master}, which ${this.masterKeyFile.path} does not hold`,
       );
     }
     this.head = head;
-    this.opened = new OpenKeyring(parseInt(head, 10), master, stored.keys, found[1]);
+    this.isLockedOut = false;
+    this.opened = new OpenKeyring(parseInt(head, 10), master, stored.keys, stored.policy, found[1]);
     this.emit('changed');
   }
 }

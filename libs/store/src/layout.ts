@@ -31,6 +31,16 @@ export class ShardKeys {
   readonly summaryChanges: string;
   /** Sorted set: guest by the time last seen. */
   readonly guests: string;
+  /** Sorted set: every player, by id. */
+  readonly players: string;
+  /** Hash: an operator's id for a player to the service's own. */
+  readonly subjects: string;
+  /** Set: suspended players who may still have a seat. */
+  readonly evictions: string;
+  /** Hash: an idempotency key's hash to what it asked. In the key's shard. */
+  readonly paymentClaims: string;
+  /** Hash: an idempotency key's hash to its result. In the player's shard. */
+  readonly payments: string;
   readonly prefix: string;
 
   constructor(readonly shard: number) {
@@ -43,6 +53,11 @@ export class ShardKeys {
     this.summaries = `${this.prefix}summaries`;
     this.summaryChanges = `${this.prefix}summary-changes`;
     this.guests = `${this.prefix}guests`;
+    this.players = `${this.prefix}players`;
+    this.subjects = `${this.prefix}subjects`;
+    this.evictions = `${this.prefix}evictions`;
+    this.paymentClaims = `${this.prefix}payment-claims`;
+    this.payments = `${this.prefix}payments`;
   }
 
   /** List: a table's latest commits. Also the name of the table's channel. */
@@ -59,7 +74,7 @@ export class ShardKeys {
     return `${this.prefix}decisions:${source}`;
   }
 
-  /** Hash: name, token hash, suspension. */
+  /** Hash: name, token hash or subject, suspension. */
   player(player: string): string {
     return `${this.prefix}player:${player}`;
   }
@@ -100,4 +115,10 @@ export const HOUSE = {
   logMark: `${house.prefix}log-mark`,
   /** Hash: gateway to what it last said of itself. */
   gateways: `${house.prefix}gateways`,
+  /** Hash: gateway to the master keys that it can read. */
+  masterReaders: `${house.prefix}master-readers`,
+  /** Hash: an admin token's selector to its name, role and hash. */
+  adminTokens: `${house.prefix}admin-tokens`,
+  /** Sorted set: admin actions that have begun and not ended, by their time. */
+  openActions: `${house.prefix}open-actions`,
 } as const;

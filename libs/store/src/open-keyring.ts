@@ -1,7 +1,7 @@
 import { noteSigner, type NoteSigner } from '#protocol/note';
 import type { Note } from '#protocol/statements';
 import type { HouseKeys } from '#table/draft';
-import { currentKey, openKey, type HeldKey } from './keyring-draft.js';
+import { currentKey, openKey, type HeldKey, type KeyPolicy } from './keyring-draft.js';
 import type { MasterKey } from './master-keys.js';
 import { seal, unseal } from './sealing.js';
 
@@ -16,6 +16,7 @@ export class OpenKeyring implements HouseKeys {
     readonly version: number,
     readonly master: MasterKey,
     readonly held: readonly HeldKey[],
+    readonly policy: KeyPolicy,
     readonly statements: readonly Note[],
   ) {
     this.byName = new Map(held.map((key) => [key.name, key]));

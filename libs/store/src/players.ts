@@ -1,16 +1,22 @@
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { sha256Hex } from '#primitives';
+import type { AdminPlayer, Page } from '#protocol/admin';
 import type { Account } from '#protocol/commands';
 import { RefusalError } from '#protocol/errors';
-import { keysFor } from './layout.js';
+import { SHARDS, keysFor, keysOfShard } from './layout.js';
 import type { Link } from './link.js';
 import { loadScript } from './script.js';
 import { newMovement, walletAccount, type JournalEntry } from './transfer.js';
 
+const claimField = loadScript('claim-field');
+const enrol = loadScript('enrol');
 const createGuest = loadScript('create-guest');
 const readAccount = loadScript('read-account');
 
 const GUEST_TOKEN = /^(?<player>[0-9a-f]{20})\.[\w-]{43}$/;
+
+type Field = string | null;
+type StoredAccount = [[Field, Field, Field, Field], balance: string, tables: string[]];
 
 export interface Identity {
   /** Opaque, and the only thing about a player that records hold. */
@@ -36,6 +42,7 @@ export class Players {
     const keys = keysFor(player);
     await this.link.run(createGuest, keys.shard, (call) => ({
       player: call.key(keys.player(player)),
+      players: call.key(keys.players),
       guests: call.key(keys.guests),
       accounts: call.key(keys.accounts),
       outbox: call.key(keys.outbox),
@@ -64,9 +71,41 @@ export class Players {
     return { player, name };
   }
 
-  async account(player: string): Promise<Account | undefined> {
+  /** The player that an operator's id stands for, made on first sight. A name replaces the one kept. */
+  async enrol(subject: string, name?: string): Promise<Identity & { suspended: boolean }> {
+    const subjects = keysFor(subject);
+    const player = await this.link.run<string>(claimField, subjects.shard, (call) => ({
+      hash: call.key(subjects.subjects),
+      field: call.text(subject),
+      value: call.text(newPlayerId()),
+    }));
     const keys = keysFor(player);
-    const [name, balance, tables] = await this.link.run<[string | null, string, string[]]>(
+    const [kept, suspended] = await this.link.run<[string, string | null]>(enrol, keys.shard, (call) => ({
+      player: call.key(keys.player(player)),
+      players: call.key(keys.players),
+      id: player,
+      subject: call.text(subject),
+      name: name === undefined ? undefined : call.text(name),
+      firstName: `Player ${player.slice(0, 4)}`,
+      unixMs: String(Date.now()),
+    }));
+    return { player, name: kept, suspended: suspended !== null };
+  }
+
+  async withSubject(subject: string): Promise<AdminPlayer | undefined> {
+    const player = await this.link.read((redis) => redis.hget(keysFor(subject).subjects, subject));
+    return player === null ? undefined : this.find(player);
+  }
+
+  /** What a player is told of their own account. */
+  async account(player: string): Promise<Account | undefined> {
+    const found = await this.find(player);
+    return found && { player, name: found.name, balance: found.balance, tables: found.tables };
+  }
+
+  async find(player: string): Promise<AdminPlayer | undefined> {
+    const keys = keysFor(player);
+    const [[name, subject, suspended, createdAtMs], balance, tables] = await this.link.run<StoredAccount>(
       readAccount,
       keys.shard,
       (call) => ({
@@ -76,6 +115,32 @@ export class Players {
         account: walletAccount(player),
       }),
     );
-    return name === null ? undefined : { player, name, balance: Number(balance), tables };
+    if (name === null) return undefined;
+    const createdAt = new Date(Number(createdAtMs)).toISOString();
+    return {
+      player,
+      name,
+      subject,
+      suspended: suspended !== null,
+      balance: Number(balance),
+      tables,
+      createdAt,
+    };
+  }
+
+  /** In order of id. */
+  async list(after: string | undefined, limit: number): Promise<Page<AdminPlayer>> {
+    const from = after === undefined ? '-' : `(${after}`;
+    const byShard = await this.link.read((redis) =>
+      Promise.all(
+        SHARDS.map((shard) =>
+          redis.zrangebylex(keysOfShard(shard).players, from, '+', 'LIMIT', 0, limit + 1),
+        ),
+      ),
+    );
+    const ids = byShard.flat().sort();
+    const found = await Promise.all(ids.slice(0, limit).map((id) => this.find(id)));
+    const next = ids.length > limit ? (ids[limit - 1] ?? null) : null;
+    return { items: found.filter((player) => player !== undefined), next };
   }
 }

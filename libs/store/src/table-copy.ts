@@ -90,9 +90,8 @@ export class TableCopy {
   }
 
   private replace(snapshot: string | null, entries: readonly Entry[]): void {
-    const base = snapshot === null ? undefined : (JSON.parse(snapshot) as TableState);
-    const later = entries.filter(({ version }) => eventNumber(version) > (base?.eventCount ?? 0));
-    this.state = base && later.reduce((state, entry) => withChange(state, entry.change), base);
+    const { state, later } = replayLog(snapshot, entries);
+    this.state = state;
     this.version = entries.at(-1)?.version ?? '';
     this.entriesSinceSnapshot = later.length;
     this.recent = entries
@@ -100,4 +99,14 @@ export class TableCopy {
       .map(({ version, now, eventsJson }) => ({ version, now, eventsJson }));
     this.listener.replaced(this);
   }
+}
+
+/** The state that a stored snapshot and log amount to, and the entries that came after the snapshot. */
+export function replayLog(
+  snapshot: string | null,
+  entries: readonly Entry[],
+): { state: TableState | undefined; later: Entry[] } {
+  const base = snapshot === null ? undefined : (JSON.parse(snapshot) as TableState);
+  const later = entries.filter(({ version }) => eventNumber(version) > (base?.eventCount ?? 0));
+  return { state: base && later.reduce((state, entry) => withChange(state, entry.change), base), later };
 }

@@ -1,7 +1,7 @@
 -- call: player, accounts, seats, account.
--- Returns {name, balance, {table...}}; the name is nil if there is no such player.
+-- Returns {{name, subject, suspended, createdAt}, balance, {table...}}; the name is nil if there is no such player.
 return {
-  redis.call('HGET', KEYS[call.player], 'name'),
+  redis.call('HMGET', KEYS[call.player], 'name', 'subject', 'suspended', 'createdAt'),
   redis.call('HGET', KEYS[call.accounts], call.account) or '0',
   redis.call('HKEYS', KEYS[call.seats]),
 }
