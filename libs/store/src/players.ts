@@ -15,6 +15,9 @@ const readAccount = loadScript('read-account');
 
 const GUEST_TOKEN = /^(?<player>[0-9a-f]{20})\.[\w-]{43}$/;
 
+/** An operator's id for a player. It is compared exactly, so stray spaces would make a second player. */
+export const SUBJECT_PATTERN = /^(?!\s)[^\p{Cc}\p{Cs}]{1,255}(?<!\s)$/u;
+
 type Field = string | null;
 type StoredAccount = [[Field, Field, Field, Field], balance: string, tables: string[]];
 

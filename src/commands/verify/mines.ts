@@ -2,6 +2,7 @@ import { bytesToHex } from '@noble/hashes/utils.js';
 import type { Command } from 'commander';
 import { drawMines, hashFraction, mineHash, tilePosition } from '#dealer/board';
 import { payoutAfter } from '#games/mines/payout';
+import { showChips } from '../../chips.js';
 import { report, UsageError } from '../../outcome.js';
 import { pastedHex, pastedInteger } from './pasted.js';
 import type { ProofCheck } from './proof.js';
@@ -49,10 +50,6 @@ function toJson(hundredths: bigint): number | string {
   return hundredths <= Number.MAX_SAFE_INTEGER ? Number(hundredths) : String(hundredths);
 }
 
-function inChips(hundredths: bigint): string {
-  return `${hundredths / 100n}.${String(hundredths % 100n).padStart(2, '0')}`;
-}
-
 function describeDraws(random: string, size: number, mines: readonly number[]): string[] {
   const draws = mines.map((tile, mine) => {
     const hash = mineHash(random, mine);
@@ -84,15 +81,15 @@ function describeBoard(size: number, mines: readonly number[]): string[] {
 }
 
 function describePayouts(payouts: readonly Payout[]): string[] {
-  const width = Math.max(...payouts.map(({ exact }) => inChips(exact).length));
+  const width = Math.max(...payouts.map(({ exact }) => showChips(exact).length));
   return [
     'Safe picks, and what a bet of 1 chip pays',
     ...payouts.map(({ picks, exact, published }) => {
-      const line = `${String(picks).padStart(4)}  ${inChips(exact).padStart(width)}`;
+      const line = `${String(picks).padStart(4)}  ${showChips(exact).padStart(width)}`;
       if (published === exact) return line;
       const gap =
-        published < exact ? `${inChips(exact - published)} less` : `${inChips(published - exact)} more`;
-      return `${line}  the published floating-point code pays ${inChips(published)}, ${gap}`;
+        published < exact ? `${showChips(exact - published)} less` : `${showChips(published - exact)} more`;
+      return `${line}  the published floating-point code pays ${showChips(published)}, ${gap}`;
     }),
   ];
 }

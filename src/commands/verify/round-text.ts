@@ -5,6 +5,7 @@ import type { BlackjackView } from '#games/blackjack/view';
 import type { MinesView } from '#games/mines/view';
 import { sha256Hex } from '#primitives';
 import type { RoundsOutcome } from './round-check.js';
+import { showChips } from '../../chips.js';
 
 const KEY_ADVICE: Record<RoundsOutcome['keysCheckedAgainst'], string> = {
   nothing: 'No key was checked against anything, so anyone could have signed this. Add --key or --keys.',
@@ -15,10 +16,6 @@ const KEY_ADVICE: Record<RoundsOutcome['keysCheckedAgainst'], string> = {
 
 function row(label: string, value: string | number): string {
   return `  ${label.padEnd(15)} ${value}`;
-}
-
-function chips(hundredths: number): string {
-  return `${Math.floor(hundredths / 100)}.${String(hundredths % 100).padStart(2, '0')}`;
 }
 
 function counted(count: number, noun: string): string {
@@ -55,7 +52,7 @@ function describeInputs({ commitment, lock, ending, hash }: CheckedRound): strin
   if (ending.cutShort) lines.push(row('cut short', ending.cutShort));
   for (const [index, { seat, player, amount, seedHash }] of (lock?.bets ?? []).entries()) {
     const seed = ending.seeds?.[index];
-    lines.push(row(`seat ${seat}`, `${player} bets ${chips(amount)}`));
+    lines.push(row(`seat ${seat}`, `${player} bets ${showChips(amount)}`));
     if (seed === undefined) lines.push(row('  seed hash', seedHash));
     else if (seed === null) lines.push(row('  seed', 'withheld, so the seat does not play'));
     else lines.push(row('  seed', seed), hashRow(seed, seedHash, 'locked'));
@@ -129,7 +126,7 @@ function describeWorking(round: CheckedRound): string[] {
     '',
     'Moves and payouts, as recorded',
     ...payouts.map(({ seat, staked, payout }) =>
-      row(`seat ${seat}`, `${movesOf(seat) || 'no move'}; staked ${chips(staked)}, paid ${chips(payout)}`),
+      row(`seat ${seat}`, `${movesOf(seat) || 'no move'}; staked ${showChips(staked)}, paid ${showChips(payout)}`),
     ),
     '',
   ];

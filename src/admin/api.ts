@@ -1,0 +1,91 @@
+import type { Command } from 'commander';
+import { MAX_ADMIN_PAGE, type AdminRefusal, type Page } from '#protocol/admin';
+import { reasonFor } from '../input-stream.js';
+import { report, UsageError, type OutputOptions } from '../outcome.js';
+
+const TIMEOUT_MS = 60_000;
+
+/** These say that the command was wrong, not that the house turned it down. */
+const USAGE_STATUSES = [400, 401, 403, 404, 429];
+
+type Query = Readonly<Record<string, string | number | undefined>>;
+
+class Refused extends Error {
+  constructor(readonly refusal: AdminRefusal) {
+    super(refusal.message);
+  }
+}
+
+export class AdminApi {
+  private readonly base: URL;
+  private readonly token: string;
+
+  constructor(url: string, token: string | undefined) {
+    const address = `${url.trim().replace(/\/+$/, '')}/admin/`;
+    if (!/^https?:\/\//i.test(address) || !URL.canParse(address)) {
+      throw new UsageError(`--url must start with http:// or https://, not ${JSON.stringify(url)}`);
+    }
+    this.base = new URL(address);
+    this.token = token?.trim() ?? '';
+    if (!/^[!-~]+$/.test(this.token)) {
+      throw new UsageError(
+        'set CUTCARD_ADMIN_TOKEN to an admin token; the first is in the file admin-token in the data directory',
+      );
+    }
+  }
+
+  get<Reply>(path: readonly string[], query: Query = {}): Promise<Reply> {
+    return this.send('GET', path, undefined, query);
+  }
+
+  /** Every item of a paged list, with the other fields of its last page. */
+  async all<Listing extends Page<unknown>>(path: readonly string[], query: Query = {}): Promise<Listing> {
+    const items: unknown[] = [];
+    for (let after: string | undefined; ; ) {
+      const page = await this.get<Listing>(path, { ...query, limit: MAX_ADMIN_PAGE, after });
+      items.push(...page.items);
+      if (page.next === null) return { ...page, items };
+      after = page.next;
+    }
+  }
+
+  async send<Reply>(method: string, path: readonly string[], body?: object, query: Query = {}): Promise<Reply> {
+    const parts = path.map((part) => encodeURIComponent(part.trim()));
+    // An address would read these as steps to another route.
+    if (parts.some((part) => /^\.{0,2}$/.test(part))) throw new UsageError('an id cannot be empty or only dots');
+    const url = new URL(parts.join('/'), this.base);
+    for (const [name, value] of Object.entries(query)) {
+      if (value !== undefined) url.searchParams.set(name, String(value));
+    }
+    const response = await fetch(url, {
+      method,
+      headers: { authorization: `Bearer ${this.token}`, ...(body && { 'content-type': 'application/json' }) },
+      body: body && JSON.stringify(body),
+      redirect: 'error',
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    }).catch((error: unknown) => {
+      throw new UsageError(`no answer from ${url.origin}: ${reasonFor(error as Error)}`);
+    });
+    const reply = (await response.json().catch(() => undefined)) as Partial<AdminRefusal> | undefined;
+    if (response.ok && reply) return reply as Reply;
+    if (!reply?.code) throw new UsageError(`${url.origin} answered with status ${response.status}, and not as Cutcard does`);
+    if (USAGE_STATUSES.includes(response.status)) throw new UsageError(`${reply.message ?? ''} (${reply.code})`);
+    throw new Refused(reply as AdminRefusal);
+  }
+}
+
+/** Calls the service that `command`'s flags name, and prints the reply. A refusal has exit status 1. */
+export async function run<Reply extends object>(
+  command: Command,
+  call: (api: AdminApi) => Promise<Reply>,
+  describe: (reply: Reply) => readonly string[],
+): Promise<void> {
+  const options = command.optsWithGlobals<OutputOptions & { url: string }>();
+  try {
+    const reply = await call(new AdminApi(options.url, process.env.CUTCARD_ADMIN_TOKEN));
+    report(options, { ok: true, ...reply }, () => describe(reply));
+  } catch (error) {
+    if (!(error instanceof Refused)) throw error;
+    report(options, error.refusal, ({ code, message }) => [`Refused: ${message} (${code})`]);
+  }
+}
