@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { MAX_ADMIN_PAGE, type AdminRefusal, type Page } from '#protocol/admin';
+import { MAX_ADMIN_PAGE, type Page } from '#protocol/admin';
+import type { Refusal } from '#protocol/errors';
 import { reasonFor } from '../input-stream.js';
 import { report, UsageError, type OutputOptions } from '../outcome.js';
 
@@ -11,7 +12,7 @@ const USAGE_STATUSES = [400, 401, 403, 404, 429];
 type Query = Readonly<Record<string, string | number | undefined>>;
 
 class Refused extends Error {
-  constructor(readonly refusal: AdminRefusal) {
+  constructor(readonly refusal: Refusal) {
     super(refusal.message);
   }
 }
@@ -41,7 +42,7 @@ export class AdminApi {
   /** Every item of a paged list, with the other fields of its last page. */
   async all<Listing extends Page<unknown>>(path: readonly string[], query: Query = {}): Promise<Listing> {
     const items: unknown[] = [];
-    for (let after: string | undefined; ; ) {
+    for (let after: string | undefined; ;) {
       const page = await this.get<Listing>(path, { ...query, limit: MAX_ADMIN_PAGE, after });
       items.push(...page.items);
       if (page.next === null) return { ...page, items };
@@ -49,10 +50,16 @@ export class AdminApi {
     }
   }
 
-  async send<Reply>(method: string, path: readonly string[], body?: object, query: Query = {}): Promise<Reply> {
+  async send<Reply>(
+    method: string,
+    path: readonly string[],
+    body?: object,
+    query: Query = {},
+  ): Promise<Reply> {
     const parts = path.map((part) => encodeURIComponent(part.trim()));
     // An address would read these as steps to another route.
-    if (parts.some((part) => /^\.{0,2}$/.test(part))) throw new UsageError('an id cannot be empty or only dots');
+    if (parts.some((part) => /^\.{0,2}$/.test(part)))
+      throw new UsageError('an id cannot be empty or only dots');
     const url = new URL(parts.join('/'), this.base);
     for (const [name, value] of Object.entries(query)) {
       if (value !== undefined) url.searchParams.set(name, String(value));
@@ -66,11 +73,13 @@ export class AdminApi {
     }).catch((error: unknown) => {
       throw new UsageError(`no answer from ${url.origin}: ${reasonFor(error as Error)}`);
     });
-    const reply = (await response.json().catch(() => undefined)) as Partial<AdminRefusal> | undefined;
+    const reply = (await response.json().catch(() => undefined)) as Partial<Refusal> | undefined;
     if (response.ok && reply) return reply as Reply;
-    if (!reply?.code) throw new UsageError(`${url.origin} answered with status ${response.status}, and not as Cutcard does`);
-    if (USAGE_STATUSES.includes(response.status)) throw new UsageError(`${reply.message ?? ''} (${reply.code})`);
-    throw new Refused(reply as AdminRefusal);
+    if (!reply?.code)
+      throw new UsageError(`${url.origin} answered with status ${response.status}, and not as Cutcard does`);
+    if (USAGE_STATUSES.includes(response.status))
+      throw new UsageError(`${reply.message ?? ''} (${reply.code})`);
+    throw new Refused(reply as Refusal);
   }
 }
 

@@ -20,7 +20,9 @@ export function registerKeys(admin: Command): void {
         (api) => api.send<{ id: string }>('POST', ['keys', 'rotate'], { type }),
         ({ id }) => [
           `The ${type} key is now ${id}.`,
-          ...(type === 'master' ? ['Back the master key file up now: backups from here on need the new key.'] : []),
+          ...(type === 'master'
+            ? ['Back the master key file up now: backups from here on need the new key.']
+            : []),
         ],
       ),
     );
@@ -28,13 +30,19 @@ export function registerKeys(admin: Command): void {
     .command('revoke <id>')
     .description('revoke a stolen key, replacing it first if it is in use')
     .action((id: string) =>
-      run(keys, (api) => api.send<AdminKey>('POST', ['keys', id, 'revoke']), (key) => [`${key.id} is revoked.`]),
+      run(
+        keys,
+        (api) => api.send<AdminKey>('POST', ['keys', id, 'revoke']),
+        (key) => [`${key.id} is revoked.`],
+      ),
     );
   keys
     .command('schedule')
     .description('replace a key whenever it reaches an age')
     .addArgument(new Argument('<type>').choices(['vrf', 'signing']))
-    .argument('<age>', 'such as 12h or 30d, or off', (age) => (age === 'off' ? 0 : parseDurationMs(age) / 1000))
+    .argument('<age>', 'such as 12h or 30d, or off', (age) =>
+      age === 'off' ? 0 : parseDurationMs(age) / 1000,
+    )
     .action((type: string, ageSeconds: number) =>
       run(
         keys,
@@ -49,7 +57,13 @@ function describeKeys({ items, master, schedule }: KeysPage): string[] {
     ...columns([
       ['ID', 'STATUS', 'CREATED', 'SECRET', 'PUBLIC KEY'],
       [master.id, 'current', master.createdAt, 'in file', undefined],
-      ...items.map((key) => [key.id, key.status, key.createdAt, key.hasSecret ? 'held' : 'erased', key.publicKey]),
+      ...items.map((key) => [
+        key.id,
+        key.status,
+        key.createdAt,
+        key.hasSecret ? 'held' : 'erased',
+        key.publicKey,
+      ]),
     ]),
     '',
     ...describeSchedule(schedule),

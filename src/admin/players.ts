@@ -38,7 +38,10 @@ export function registerPlayers(admin: Command): void {
       run(
         players,
         (api) => api.get<Page<AdminPlayer>>(['players'], query),
-        ({ items, next }) => [...describePlayers(items), ...(next === null ? [] : [`For more, add --after ${next}`])],
+        ({ items, next }) => [
+          ...describePlayers(items),
+          ...(next === null ? [] : [`For more, add --after ${next}`]),
+        ],
       ),
     );
   for (const [name, description] of Object.entries(PLAYER_COMMANDS)) {
@@ -47,7 +50,9 @@ export function registerPlayers(admin: Command): void {
         players,
         async (api) => {
           const path = ['players', await idOf(api, player, who)];
-          return name === 'show' ? api.get<AdminPlayer>(path) : api.send<AdminPlayer>('POST', [...path, name]);
+          return name === 'show'
+            ? api.get<AdminPlayer>(path)
+            : api.send<AdminPlayer>('POST', [...path, name]);
         },
         (found) => describePlayers([found]),
       ),
@@ -65,7 +70,8 @@ export function registerPlayers(admin: Command): void {
 }
 
 async function idOf(api: AdminApi, player: string | undefined, { subject }: Who): Promise<string> {
-  if ((player === undefined) === (subject === undefined)) throw new UsageError('give a player id or --subject, and not both');
+  if ((player === undefined) === (subject === undefined))
+    throw new UsageError('give a player id or --subject, and not both');
   const id = player ?? (await api.get<Page<AdminPlayer>>(['players'], { subject })).items[0]?.player;
   if (id === undefined) throw new UsageError(`no player has the subject ${JSON.stringify(subject)}`);
   return id;
@@ -82,5 +88,7 @@ function describePlayers(players: readonly AdminPlayer[]): string[] {
 }
 
 function describePayment({ id, kind, player, amount, balance }: Payment): string[] {
-  return [`The ${kind} of ${showChips(amount)} left ${showChips(balance)} in the wallet of ${player} (${id}).`];
+  return [
+    `The ${kind} of ${showChips(amount)} left ${showChips(balance)} in the wallet of ${player} (${id}).`,
+  ];
 }

@@ -37,12 +37,12 @@ export function registerTables(admin: Command): void {
       await run(tables, (api) => api.send<AdminTableDetail>('POST', ['tables'], body), describeTable);
     },
   );
-  withSettings(tables.command('change <id>').description('change a table from its next commitment on')).action(
-    async (id: string, flags: TableFlags) => {
-      const body = await settingsOf(flags);
-      await run(tables, (api) => api.send<AdminTableDetail>('PATCH', ['tables', id], body), describeTable);
-    },
-  );
+  withSettings(
+    tables.command('change <id>').description('change a table from its next commitment on'),
+  ).action(async (id: string, flags: TableFlags) => {
+    const body = await settingsOf(flags);
+    await run(tables, (api) => api.send<AdminTableDetail>('PATCH', ['tables', id], body), describeTable);
+  });
   for (const [name, description] of Object.entries(STATUS_COMMANDS)) {
     tables
       .command(`${name} <id>`)
@@ -73,7 +73,12 @@ function withSettings(command: Command): Command {
 
 async function settingsOf(flags: TableFlags): Promise<object> {
   const { rules, betClock, revealClock, moveClock, idleClock, ...plain } = flags;
-  const clocks: Partial<TableClocks> = { betMs: betClock, revealMs: revealClock, moveMs: moveClock, idleMs: idleClock };
+  const clocks: Partial<TableClocks> = {
+    betMs: betClock,
+    revealMs: revealClock,
+    moveMs: moveClock,
+    idleMs: idleClock,
+  };
   const isFile = rules !== undefined && (/[./]/.test(rules) || existsSync(rules));
   return { ...plain, clocks, rules: isFile ? await readJsonFile(rules, MAX_RULES_BYTES) : rules };
 }

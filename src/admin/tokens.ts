@@ -8,19 +8,33 @@ export function registerTokens(admin: Command): void {
   tokens
     .command('list')
     .description('list the tokens, without their secrets')
-    .action(() => run(tokens, (api) => api.all<Page<AdminToken>>(['tokens']), ({ items }) => describeTokens(items)));
+    .action(() =>
+      run(
+        tokens,
+        (api) => api.all<Page<AdminToken>>(['tokens']),
+        ({ items }) => describeTokens(items),
+      ),
+    );
   tokens
     .command('create <name>')
     .description('create a token, and print its secret this once')
     .addOption(new Option('--role <role>', 'what it may do').choices(ROLES).default('read-only'))
     .action((name: string, { role }: { role: Role }) =>
-      run(tokens, (api) => api.send<{ token: string }>('POST', ['tokens'], { name, role }), ({ token }) => [token]),
+      run(
+        tokens,
+        (api) => api.send<{ token: string }>('POST', ['tokens'], { name, role }),
+        ({ token }) => [token],
+      ),
     );
   tokens
     .command('revoke <name>')
     .description('revoke a token on every gateway at once')
     .action((name: string) =>
-      run(tokens, (api) => api.send<AdminToken>('POST', ['tokens', name, 'revoke']), (token) => describeTokens([token])),
+      run(
+        tokens,
+        (api) => api.send<AdminToken>('POST', ['tokens', name, 'revoke']),
+        (token) => describeTokens([token]),
+      ),
     );
 }
 

@@ -20,8 +20,10 @@ export function IsWhole(min: number, max: number = Number.MAX_SAFE_INTEGER): Pro
 }
 
 /** One line of printable text. The controls that reverse or hide neighbouring text are refused too. */
+export const DISPLAY_NAME = /^(?=.*\S)[^\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}]{1,40}$/u;
+
 export function IsDisplayName(): PropertyDecorator {
-  return Matches(/^(?=.*\S)[^\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}]{1,40}$/u, {
+  return Matches(DISPLAY_NAME, {
     message: '$property must be 1 to 40 printable characters',
   });
 }

@@ -4,6 +4,7 @@ import { ValidationPipe } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { ExpressAdapter, type NestExpressApplication } from '@nestjs/platform-express';
 import { Store } from '#store/store';
+import { OpenApiController } from './admin/openapi.controller.js';
 import { GatewayModule } from './gateway.module.js';
 import { Readiness } from './health/readiness.js';
 import { RefusalFilter } from './http/refusal.filter.js';
@@ -55,6 +56,7 @@ export async function startGateway(settings: Settings): Promise<Gateway> {
         exceptionFactory: refusalOf,
       }),
     );
+    app.get(OpenApiController).app = app;
     await app.listen(settings.port, settings.host);
   } catch (error) {
     await close();

@@ -1,5 +1,4 @@
 import type { Account } from './commands.js';
-import type { ErrorCode } from './errors.js';
 import type { KeyType } from './key-chain.js';
 import type { TableConfig, TableStatus } from './table-view.js';
 
@@ -8,37 +7,6 @@ export const ROLES = ['read-only', 'cashier', 'owner'] as const;
 export type Role = (typeof ROLES)[number];
 
 export const MAX_ADMIN_PAGE = 200;
-
-/** The refusals that only the admin API gives, with their HTTP status. */
-export const ADMIN_ERRORS = {
-  'auth.forbidden': 403,
-  'key.not-found': 404,
-  'key.master-not-shared': 409,
-  'key.master-file': 409,
-  'payment.conflict': 409,
-  'player.not-found': 404,
-  'player.guest': 409,
-  'token.not-found': 404,
-  'token.exists': 409,
-  'token.last-owner': 409,
-} as const;
-
-export type AdminErrorCode = keyof typeof ADMIN_ERRORS;
-
-export class AdminError extends Error {
-  constructor(
-    readonly code: AdminErrorCode,
-    message: string,
-  ) {
-    super(message);
-  }
-}
-
-export interface AdminRefusal {
-  readonly ok: false;
-  readonly code: AdminErrorCode | ErrorCode;
-  readonly message: string;
-}
 
 export interface Page<Item> {
   readonly items: readonly Item[];
@@ -76,6 +44,8 @@ export interface AdminTable {
   readonly kind: string;
   readonly status: TableStatus;
   readonly config: TableConfig;
+  /** A change that waits for the round under way to end. */
+  readonly nextConfig: TableConfig | null;
   readonly seated: number;
   readonly rounds: number;
   readonly withheldRounds: number;
@@ -84,8 +54,6 @@ export interface AdminTable {
 }
 
 export interface AdminTableDetail extends AdminTable {
-  /** A change that waits for the round under way to end. */
-  readonly nextConfig: TableConfig | null;
   readonly players: readonly { readonly seat: number; readonly player: string; readonly stack: number }[];
 }
 

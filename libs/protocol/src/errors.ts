@@ -35,6 +35,19 @@ export const ERRORS = {
   'service.backlog': 'New rounds are waiting for the history database.',
   'service.unavailable': 'The service cannot reach its store. Send the same command again.',
   'service.internal': 'The service failed to handle the command.',
+  // Only the admin API gives the rest.
+  'auth.forbidden': "The token's role does not allow this.",
+  'table.is-copy': 'This table is a copy, and follows its original.',
+  'key.not-found': 'There is no VRF or signing key with this id.',
+  'key.master-not-shared': 'Some gateway cannot read the new master key.',
+  'key.master-file': 'The master key file cannot be added to.',
+  'payment.conflict': 'This idempotency key was already used with other details.',
+  'payment.wallet-full': 'The wallet would hold too much.',
+  'player.not-found': 'There is no such player.',
+  'player.guest': "A guest's chips are play chips, and never mix with money.",
+  'token.not-found': 'There is no token with this name.',
+  'token.exists': 'A token with this name exists, or once did.',
+  'token.last-owner': 'This is the last owner token. Create another first.',
 } as const;
 
 export type ErrorCode = keyof typeof ERRORS;

@@ -1,6 +1,7 @@
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { sha256Hex } from '#primitives';
-import { AdminError, type AdminToken, type Role } from '#protocol/admin';
+import type { AdminToken, Role } from '#protocol/admin';
+import { RefusalError } from '#protocol/errors';
 import { HOUSE } from './layout.js';
 import type { Link } from './link.js';
 import { loadScript } from './script.js';
@@ -37,8 +38,7 @@ export class AdminTokens {
       onlyFirst,
       text: call.text(JSON.stringify(stored)),
     }));
-    if (result === 'taken')
-      throw new AdminError('token.exists', 'A token with this name exists, or once did.');
+    if (result === 'taken') throw new RefusalError('token.exists');
     return result === null ? undefined : describe(result);
   }
 
@@ -64,9 +64,9 @@ export class AdminTokens {
       name,
       at: new Date().toISOString(),
     }));
-    if (result === null) throw new AdminError('token.not-found', 'There is no token with this name.');
+    if (result === null) throw new RefusalError('token.not-found');
     if (result === 'last') {
-      throw new AdminError('token.last-owner', 'This is the last owner token. Create another first.');
+      throw new RefusalError('token.last-owner');
     }
     return describe(result);
   }

@@ -1,4 +1,5 @@
-import { AdminError, type AdminKey, type KeySchedule, type MasterKeyFacts } from '#protocol/admin';
+import type { AdminKey, KeySchedule, MasterKeyFacts } from '#protocol/admin';
+import { RefusalError } from '#protocol/errors';
 import { keyId, type KeyType } from '#protocol/key-chain';
 import { Coalesced } from './coalesced.js';
 import { inBatches } from './in-batches.js';
@@ -58,10 +59,13 @@ export class KeyRotation {
     });
   }
 
-  /** Returns the ids of the new keys. Of gateways that try together, the first leaves the others nothing due. */
-  rotateDue(): Promise<string[]> {
+  /** Returns the new keys. Of gateways that try together, the first leaves the others nothing due. */
+  rotateDue(): Promise<{ type: KeyType; id: string }[]> {
     return this.store.keyring.change((draft) =>
-      KEY_TYPES.filter((type) => isDue(draft, type)).map((type) => keyId(type, draft.rotate(type).name)),
+      KEY_TYPES.filter((type) => isDue(draft, type)).map((type) => ({
+        type,
+        id: keyId(type, draft.rotate(type).name),
+      })),
     );
   }
 
@@ -94,7 +98,7 @@ export class KeyRotation {
 
   private named(id: string): AdminKey {
     const key = this.keys.find((known) => known.id === id || known.publicKey === id);
-    if (!key) throw new AdminError('key.not-found', 'There is no VRF or signing key with this id.');
+    if (!key) throw new RefusalError('key.not-found');
     return key;
   }
 

@@ -121,4 +121,6 @@ export const HOUSE = {
   adminTokens: `${house.prefix}admin-tokens`,
   /** Sorted set: admin actions that have begun and not ended, by their time. */
   openActions: `${house.prefix}open-actions`,
+  /** When a gateway first started with operator sign-in. */
+  operatorSince: `${house.prefix}operator-since`,
 } as const;

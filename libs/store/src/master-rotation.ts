@@ -1,6 +1,6 @@
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { AdminError } from '#protocol/admin';
+import { RefusalError } from '#protocol/errors';
 import type { Keyring } from './keyring.js';
 import { HOUSE } from './layout.js';
 import type { Link } from './link.js';
@@ -37,7 +37,7 @@ export class MasterRotation {
     private readonly keyring: Keyring,
   ) {}
 
-  /** Throws `AdminError`. A key that an unfinished rotation or the operator has added is the one used. */
+  /** Throws `RefusalError`. A key that an unfinished rotation or the operator has added is the one used. */
   async rotate(): Promise<void> {
     const { next, passedOver } = await this.successor();
     if (!(await this.isReadEverywhere(next))) return;
@@ -84,7 +84,7 @@ export class MasterRotation {
       await file.sync();
       return { next, passedOver: spares.map(({ id }) => id).filter((id) => id !== next.id) };
     } catch (error) {
-      throw new AdminError(
+      throw new RefusalError(
         'key.master-file',
         `Cannot add a key to ${file.path} (${(error as Error).message}). Add a line of 64 random hex digits ` +
           'to the master key file of every gateway, then rotate again.',
@@ -102,7 +102,7 @@ export class MasterRotation {
       await this.keyring.refresh();
       if (!this.isSpare(next)) return false;
       if (lacking.some(({ atMs }) => atMs > deadlineMs)) {
-        throw new AdminError(
+        throw new RefusalError(
           'key.master-not-shared',
           `Nothing was resealed. The new key ${next.id} is in ${this.place}, but not in ` +
             `${lacking.map(({ place }) => place).join(' or ')}. Copy the file there, then rotate again.`,

@@ -1,5 +1,5 @@
 import { sha256Hex } from '#primitives';
-import { AdminError, type Payment } from '#protocol/admin';
+import type { Payment } from '#protocol/admin';
 import { RefusalError } from '#protocol/errors';
 import { keysFor } from './layout.js';
 import type { Link } from './link.js';
@@ -31,7 +31,7 @@ export async function pay(link: Link, request: PaymentRequest): Promise<Payment>
     value: call.text(asked),
   }));
   if (claimed !== asked) {
-    throw new AdminError('payment.conflict', 'This idempotency key was already used with other details.');
+    throw new RefusalError('payment.conflict');
   }
 
   const keys = keysFor(player);
@@ -51,7 +51,7 @@ export async function pay(link: Link, request: PaymentRequest): Promise<Payment>
   if (result === 'short')
     throw new RefusalError('chips.insufficient', 'The wallet did not hold this amount.');
   if (result === 'full') {
-    throw new RefusalError('limit.exceeded', `A wallet takes deposits up to ${MAX_WALLET} hundredths.`);
+    throw new RefusalError('payment.wallet-full', `A wallet takes deposits up to ${MAX_WALLET} hundredths.`);
   }
   const [id = '', unixMs, balance] = result.split(' ');
   return { id, kind, player, amount, balance: Number(balance), unixMs: Number(unixMs) };

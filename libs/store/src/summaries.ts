@@ -13,6 +13,7 @@ export interface TableSummary {
   readonly kind: string;
   readonly status: TableStatus;
   readonly config: TableConfig;
+  readonly nextConfig: TableConfig | null;
   readonly seated: number;
   readonly totals: Totals;
   /** The keys that the current round needs. Null at a closed table. */
@@ -20,8 +21,17 @@ export interface TableSummary {
 }
 
 export function summarise({ view, totals, custody }: TableState): TableSummary {
-  const { id, kind, status, config, seats, round } = view;
-  return { id, kind, status, config, seated: seats.length, totals, keys: round && (custody?.keys ?? null) };
+  const { id, kind, status, config, nextConfig, seats, round } = view;
+  return {
+    id,
+    kind,
+    status,
+    config,
+    nextConfig,
+    seated: seats.length,
+    totals,
+    keys: round && (custody?.keys ?? null),
+  };
 }
 
 export function summaryDiffers(before: TableState, after: TableState): boolean {
@@ -29,7 +39,8 @@ export function summaryDiffers(before: TableState, after: TableState): boolean {
     before.view.round?.number !== after.view.round?.number ||
     before.view.seats.length !== after.view.seats.length ||
     before.view.status !== after.view.status ||
-    before.view.config !== after.view.config
+    before.view.config !== after.view.config ||
+    before.view.nextConfig !== after.view.nextConfig
   );
 }
 

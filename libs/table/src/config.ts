@@ -9,8 +9,8 @@ export const DEFAULT_CLOCKS: TableClocks = {
   idleMs: 120_000,
 };
 
-const MIN_CLOCK_MS = 200;
-const MAX_CLOCK_MS = 3_600_000;
+export const MIN_CLOCK_MS = 200;
+export const MAX_CLOCK_MS = 3_600_000;
 
 /** Returns the config with its rules filled in. Throws a `GameInputError` that names the field. */
 export function checkConfig(config: TableConfig): TableConfig {

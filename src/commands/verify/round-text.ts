@@ -126,7 +126,10 @@ function describeWorking(round: CheckedRound): string[] {
     '',
     'Moves and payouts, as recorded',
     ...payouts.map(({ seat, staked, payout }) =>
-      row(`seat ${seat}`, `${movesOf(seat) || 'no move'}; staked ${showChips(staked)}, paid ${showChips(payout)}`),
+      row(
+        `seat ${seat}`,
+        `${movesOf(seat) || 'no move'}; staked ${showChips(staked)}, paid ${showChips(payout)}`,
+      ),
     ),
     '',
   ];

@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { AuthModule } from '../auth/auth.module.js';
 import { SocketsModule } from '../sockets/sockets.module.js';
 import { Audiences } from './audiences.js';
 import { Beacons } from './beacons.js';
@@ -9,7 +10,7 @@ import { Seating } from './seating.js';
 import { TableRoutes } from './table-routes.js';
 
 @Module({
-  imports: [SocketsModule],
+  imports: [AuthModule, SocketsModule],
   providers: [Audiences, Beacons, Cryptography, Dealing, FirstTables, Seating, TableRoutes],
   exports: [Audiences],
 })

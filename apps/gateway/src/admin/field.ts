@@ -1,0 +1,77 @@
+import { Transform, Type } from 'class-transformer';
+import { IsIn, IsInt, IsObject, Matches, Max, Min, ValidateIf, ValidateNested } from 'class-validator';
+
+/** The part of JSON Schema that the OpenAPI document uses. */
+export type Schema = Readonly<Record<string, unknown>>;
+
+export interface FieldOptions {
+  readonly optional?: boolean;
+  readonly nullable?: boolean;
+}
+
+interface DescribedField {
+  readonly owner: object;
+  readonly name: string | symbol;
+  readonly schema: Schema;
+}
+
+/** Kept for the OpenAPI document, whose library is slow to load and so waits until someone asks for it. */
+export const describedFields: DescribedField[] = [];
+
+function field(schema: Schema, options: FieldOptions, ...checks: PropertyDecorator[]): PropertyDecorator {
+  const { optional = false, nullable = false } = options;
+  const isGiven = (_: object, value: unknown): boolean =>
+    !(optional && value === undefined) && !(nullable && value === null);
+  return (owner, name) => {
+    describedFields.push({
+      owner,
+      name,
+      schema: { ...schema, required: !optional, ...(nullable && { nullable }) },
+    });
+    for (const check of [ValidateIf(isGiven), ...checks]) check(owner, name);
+  };
+}
+
+/** `expected` completes the sentence "<field> must be …". */
+export function TextField(pattern: RegExp, expected: string, options: FieldOptions = {}): PropertyDecorator {
+  const check = Matches(pattern, { message: `$property must be ${expected}` });
+  return field({ type: 'string', description: expected }, options, check);
+}
+
+export function ChoiceField(choices: readonly string[], options: FieldOptions = {}): PropertyDecorator {
+  const check = IsIn(choices, { message: `$property must be one of ${choices.join(', ')}` });
+  return field({ type: 'string', enum: choices }, options, check);
+}
+
+export function WholeField(
+  minimum: number,
+  maximum: number,
+  description: string,
+  options: FieldOptions = {},
+): PropertyDecorator {
+  const message = `$property must be a whole number from ${minimum} to ${maximum}`;
+  const checks = [IsInt({ message }), Min(minimum, { message }), Max(maximum, { message })];
+  return field({ type: 'integer', minimum, maximum, description }, options, ...checks);
+}
+
+export function ObjectField(type: new () => object, options: FieldOptions = {}): PropertyDecorator {
+  return field(
+    { type },
+    options,
+    IsObject(),
+    ValidateNested(),
+    Type(() => type),
+  );
+}
+
+/** For a value that the code which takes it checks. */
+export function UncheckedField(schema: Schema): PropertyDecorator {
+  return field(schema, { optional: true });
+}
+
+/** In a query string a number arrives as text. */
+export function FromDigits(): PropertyDecorator {
+  return Transform(({ value }: { value: unknown }) =>
+    typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value,
+  );
+}

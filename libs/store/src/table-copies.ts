@@ -1,0 +1,27 @@
+import { inBatches } from './in-batches.js';
+import type { Store } from './store.js';
+import type { TableSummary } from './summaries.js';
+import type { Request } from './table-queue.js';
+
+/**
+ * Gives the copies that quick join opened the config and the status of their original. A closed copy stays
+ * closed until quick join needs it. Safe to repeat, on any gateway.
+ */
+export async function alignCopies({ summaries, tables }: Store): Promise<void> {
+  await summaries.refresh();
+  const work = [...summaries.byId.values()].flatMap((copy) => {
+    const original = summaries.byId.get(copy.kind);
+    if (!original || original === copy || copy.status === 'closed') return [];
+    return differences(copy, original).map((request) => ({ table: copy.id, request }));
+  });
+  await inBatches(work, ({ table, request }) => tables.submit(table, request));
+}
+
+function differences(copy: TableSummary, original: TableSummary): Request[] {
+  const config = original.nextConfig ?? original.config;
+  const requests: Request[] = [];
+  if (JSON.stringify(copy.nextConfig ?? copy.config) !== JSON.stringify(config))
+    requests.push({ type: 'change', config });
+  if (copy.status !== original.status) requests.push({ type: 'set-status', status: original.status });
+  return requests;
+}
