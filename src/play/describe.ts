@@ -3,10 +3,9 @@ import { cardName } from '#dealer/card';
 import type { TableEvent } from '#protocol/events';
 import { noteText, statementHash } from '#protocol/note';
 import type { TableView } from '#protocol/table-view';
+import { showChips } from '../chips.js';
 
 const AMOUNT_FIELDS = new Set(['amount', 'payout', 'stake', 'staked', 'bet']);
-
-const chips = (hundredths: number): string => (hundredths / 100).toFixed(2);
 
 /** Names come from other people, and a terminal obeys control characters. */
 const quoted = (text: string): string => JSON.stringify(text).replace(/\p{Cc}/gu, '?');
@@ -25,7 +24,7 @@ export function describeEvent(event: TableEvent): string {
     case 'changed':
       return `the table is now ${JSON.stringify(event.config)}`;
     case 'sat':
-      return `seat ${event.seat}: ${quoted(event.name)} sits down with ${chips(event.stack)}`;
+      return `seat ${event.seat}: ${quoted(event.name)} sits down with ${showChips(event.stack)}`;
     case 'leaving':
       return `seat ${event.seat} leaves after this round`;
     case 'left':
@@ -33,7 +32,7 @@ export function describeEvent(event: TableEvent): string {
     case 'committed':
       return `round ${event.round}: commitment ${event.hash}`;
     case 'bet':
-      return `seat ${event.seat} bets ${chips(event.amount)}, seed hash ${event.seedHash}`;
+      return `seat ${event.seat} bets ${showChips(event.amount)}, seed hash ${event.seedHash}`;
     case 'locked':
       return `bets locked: ${statementHash(event.lock)}`;
     case 'revealed':
@@ -86,6 +85,6 @@ function describeValue(field: string, value: unknown): string {
   }
   if (typeof value === 'number' && /^(cards?|dealer)$/.test(field)) return cardName(value);
   return typeof value === 'number' && AMOUNT_FIELDS.has(field)
-    ? chips(value)
+    ? showChips(value)
     : String(value).replace(/\p{Cc}/gu, '?');
 }

@@ -4,6 +4,7 @@ import { KeyRotation } from '#store/key-rotation';
 import { Store } from '#store/store';
 import { Trail } from '#store/trail';
 import { AuthModule } from '../auth/auth.module.js';
+import { HistoryModule } from '../history/history.module.js';
 import { MetricsModule } from '../metrics/metrics.module.js';
 import { Settings } from '../settings.js';
 import { Housekeeping } from './housekeeping.js';
@@ -12,17 +13,19 @@ import { MetricsController } from './metrics.controller.js';
 import { MoneyController } from './money.controller.js';
 import { OpenApiController } from './openapi.controller.js';
 import { PlayersController } from './players.controller.js';
+import { ReportsController } from './reports.controller.js';
 import { TablesController } from './tables.controller.js';
 import { TokensController } from './tokens.controller.js';
 
 @Module({
-  imports: [AuthModule, MetricsModule],
+  imports: [AuthModule, HistoryModule, MetricsModule],
   controllers: [
     KeysController,
     TablesController,
     PlayersController,
     MoneyController,
     TokensController,
+    ReportsController,
     MetricsController,
     OpenApiController,
   ],

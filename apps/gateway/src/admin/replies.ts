@@ -96,6 +96,27 @@ export const TOKEN = shape(token, { revokedAt: time });
 export const NEW_TOKEN = shape({ ...token, token: text });
 
 export const TRAIL_ENTRY = shape(
-  { id: text, unixMs: whole, actor: text, action: text, outcome: text },
+  { number: whole, id: text, unixMs: whole, actor: text, action: text, outcome: text },
   { target: text, details: { type: 'object' } },
 );
+export const DAILY_TOTAL = shape({
+  day: { ...text, format: 'date' },
+  table: text,
+  rounds: whole,
+  turnover: chips,
+  houseResult: chips,
+});
+export const TRANSFER = shape(
+  { number: whole, id: text, kind: text, player: text, amount: chips, unixMs: whole },
+  { table: text },
+);
+export const PLAYER_ROUND = shape({
+  table: text,
+  round: whole,
+  index: whole,
+  unixMs: whole,
+  seat: whole,
+  staked: chips,
+  payout: chips,
+  withheld: flag,
+});
