@@ -2,14 +2,20 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
+import { Redis } from 'ioredis';
 import { readCheckpoint, verifyCheckpoint } from '#audit/checkpoint';
 import { entryLeafHash } from '#audit/log-entry';
 import { verifyConsistency, verifyInclusion } from '#audit/merkle-proof';
 import { openDatabase } from '#history/database';
 import { KeyChain } from '#protocol/key-chain';
+import { readEnding } from '#protocol/read-statement';
+import type { Result } from '#protocol/statements';
+import { keysFor } from '#store/layout';
 import { Store } from '#store/store';
+import { freePort } from './kit/child.js';
 import { runCli } from './kit/cli.js';
 import { newPlace } from './kit/history.js';
+import { House } from './kit/house.js';
 import { startPostgres, type TestPostgres } from './kit/postgres.js';
 import { startRedis } from './kit/redis.js';
 import { fileOf } from './kit/saved-log.js';
@@ -135,6 +141,13 @@ test("a player sees their own rounds and transfers and nobody else's, and bad re
     next: null,
   });
   expect((await get(service, 'me/rounds', guest.token)).json).toEqual({ rounds: [], next: null });
+  const store = await openStore(service);
+  const record = new House().play({ table: 'own', lock: (lock) => (lock.bets[1].player = guest.player) });
+  await store.link.redis.xadd(keysFor('own').outbox, '*', 'record', JSON.stringify(record));
+  await store.close();
+  expect((await get(service, 'me/rounds', guest.token)).json.rounds).toMatchObject([
+    { table: 'own', round: 1, withheld: false, ...(readEnding(record.result) as Result).payouts[1] },
+  ]);
   expect((await get(service, 'tables/mines/rounds')).json).toEqual({ rounds: [], next: null });
   expect(await get(service, 'log/entries?start=9999')).toMatchObject({ status: 200, text: '' });
 
@@ -198,4 +211,18 @@ test('gateways that share their stores sign one history, and one with its own da
   await expect(serve({ env: { REDIS_URL: redis.url }, dataDir: one.dataDir })).rejects.toThrow(
     'need the same DATABASE_URL',
   );
+});
+
+test('a gateway on Redis Cluster moves every shard', async () => {
+  const bus = ['--cluster-port', `${await freePort()}`, '--cluster-announce-ip', '127.0.0.1'];
+  const redis = await startRedis({ args: ['--cluster-enabled', 'yes', ...bus] });
+  started.push(redis);
+  const node = new Redis(redis.url);
+  await node.call('CLUSTER', 'ADDSLOTSRANGE', 0, 16383);
+  while (!(await node.cluster('INFO')).includes('cluster_state:ok')) await sleep(50);
+  node.disconnect();
+  const service = await serve({ env: { REDIS_URL: `redis+cluster://127.0.0.1:${redis.port}` } });
+  const [{ file }] = await Promise.all([play(service, 3, 'mines'), play(service, 3)]);
+  const { json } = await runCli(['audit', service.url, '--receipts', file, '--json']);
+  expect(json).toMatchObject({ ok: true, tables: [{ bets: 6 }, { bets: 6 }] });
 });

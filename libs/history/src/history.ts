@@ -81,10 +81,11 @@ export class History {
     return history;
   }
 
-  /** Returns once the outboxes have been found empty, or rejects with the reason why they cannot be moved. */
-  async drain(): Promise<void> {
-    do await this.moving.run();
-    while (this.hasMore && !this.isClosed);
+  /** Moves until the outboxes are found empty, and says whether they were in time. Rejects if a move fails. */
+  async drain(limitMs = Infinity): Promise<boolean> {
+    const untilMs = performance.now() + limitMs;
+    while (await this.moving.run()) if (this.isClosed || performance.now() > untilMs) return false;
+    return true;
   }
 
   /** What has not moved stays in Redis. */
@@ -95,11 +96,13 @@ export class History {
   }
 
   async round(table: string, round: number): Promise<StoredRound> {
-    const found = (await this.read('round', table, round)) ?? (await this.readLatest('round', table, round));
+    const early = await this.read('round', table, round);
+    if (early) return early;
+    const isCaughtUp = await this.catchUp();
+    const found = await this.read('round', table, round);
     if (found) return found;
-    // The round may well have ended, and be waiting in Redis.
-    if (this.failure) throw new HistoryUnavailableError(this.failure);
-    throw new RefusalError('round.not-found');
+    // A client holds "not found" against the house, so it is never said of a round that may be waiting in Redis.
+    throw isCaughtUp ? new RefusalError('round.not-found') : new HistoryUnavailableError(this.failure);
   }
 
   tableRounds(table: string, page: PageQuery): Promise<Page<StoredRound>> {
@@ -166,18 +169,19 @@ export class History {
     return this.read(name, ...args);
   }
 
-  /** Gives what finished before the call a moment to reach SQL. A failure is the moving job's to report. */
-  private async catchUp(): Promise<void> {
-    await within(CATCH_UP_WAIT_MS, this.moving.run()).catch(() => undefined);
+  /** Whether all that finished before the call reached SQL in a moment. The moving job reports why not. */
+  private catchUp(): Promise<boolean> {
+    return within(CATCH_UP_WAIT_MS, this.drain(CATCH_UP_WAIT_MS)).catch(() => false);
   }
 
-  private async moveBatch(): Promise<void> {
+  private async moveBatch(): Promise<boolean> {
     const earlyMs = this.movedAtMs + MIN_MOVE_GAP_MS - performance.now();
     if (earlyMs > 0 && !this.hasMore) await sleep(earlyMs);
     this.hasMore = false;
     try {
       this.hasMore = await this.mover.move();
       this.failure = undefined;
+      return this.hasMore;
     } catch (error) {
       throw (this.failure = error as Error);
     } finally {

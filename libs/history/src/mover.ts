@@ -1,5 +1,5 @@
 import type { Keyring } from '#store/keyring';
-import type { LogMark, Outbox } from '#store/outbox';
+import type { LogMark, Outbox, OutboxEntry } from '#store/outbox';
 import { assertSameLog, type Expectation } from './log-identity.js';
 import type { Ask } from './operations.js';
 
@@ -36,8 +36,14 @@ export class Mover {
   /** Moves one batch, and says whether more was waiting. */
   async move(): Promise<boolean> {
     if (!this.mark) await this.pair();
-    const { entries, hasMore } = await this.outbox.read();
-    if (entries.length === 0 && this.keyring.keys.statements.length <= this.keyCount) return false;
+    const { entries, hasMore, failure } = await this.outbox.read();
+    if (entries.length > 0 || this.keyring.keys.statements.length > this.keyCount)
+      await this.deliver(entries);
+    if (failure && !hasMore) throw failure;
+    return hasMore;
+  }
+
+  private async deliver(entries: readonly OutboxEntry[]): Promise<void> {
     // A key exists before any record that uses it, so from here on the keyring covers the whole batch.
     const [mark] = await Promise.all([this.remark(0), this.keyring.refresh()]);
     const keyStatements = this.keyring.keys.statements;
@@ -52,7 +58,6 @@ export class Mover {
     this.keyCount = keyStatements.length;
     await this.remark(size);
     await this.outbox.clear(entries);
-    return hasMore;
   }
 
   private async remark(size: number): Promise<LogMark> {

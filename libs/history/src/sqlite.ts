@@ -10,13 +10,18 @@ export function openSqlite(file: string): Database {
   // Only for a new file: closing any descriptor of a database drops the whole process's locks on it.
   if (!existsSync(file)) closeSync(openSync(file, 'a', 0o600));
   const connection = new Libsql(file);
-  connection.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
-  connection.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON');
+  try {
+    connection.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
+    connection.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON');
+  } catch (error) {
+    connection.close();
+    throw new Error(`${file}: ${(error as Error).message}`, { cause: error });
+  }
 
   function prepare(text: string): SqliteStatement {
     const statement = connection.prepare(text);
     return {
-      reader: text.startsWith('select'),
+      reader: statement.reader,
       all: (parameters) => statement.all(parameters),
       run: (parameters) => statement.run(parameters),
       iterate: (parameters) => statement.iterate(parameters),

@@ -22,6 +22,8 @@ export interface OutboxBatch {
   /** Each shard's oldest entries, in order. */
   readonly entries: readonly OutboxEntry[];
   readonly hasMore: boolean;
+  /** Why some shards could not be read, if so. */
+  readonly failure?: Error;
 }
 
 /** What Redis knows of the log in SQL. */
@@ -40,10 +42,10 @@ export class Outbox {
   async read(): Promise<OutboxBatch> {
     const groups = await Promise.allSettled(this.link.shardGroups.map((shards) => this.readGroup(shards)));
     const batches = groups.flatMap((group) => (group.status === 'fulfilled' ? [group.value] : []));
-    if (batches.length === 0) throw (groups[0] as PromiseRejectedResult).reason;
     return {
       entries: batches.flatMap(({ entries }) => entries),
       hasMore: batches.some(({ hasMore }) => hasMore),
+      failure: groups.find((group) => group.status === 'rejected')?.reason as Error | undefined,
     };
   }
 
