@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
+import { download } from '#client/download';
 import { beaconDueMs, type BeaconChain } from '#dealer/beacon';
 import { Log } from '../log.js';
 import { Settings } from '../settings.js';
 import { Cryptography } from './cryptography.js';
 
-const RELAY_TIMEOUT_MS = 2_000;
+const RELAY_LIMITS = { timeoutMs: 2_000, maxBytes: 4_096 };
 const FIRST_RETRY_MS = 200;
 const MAX_RETRY_MS = 2_000;
 const REMEMBERED_BEACONS = 16;
@@ -62,10 +63,9 @@ export class Beacons implements OnModuleDestroy {
   }
 
   private async ask(url: string, chain: BeaconChain, round: number): Promise<string> {
-    const response = await fetch(url, { signal: AbortSignal.timeout(RELAY_TIMEOUT_MS), redirect: 'error' });
-    const body = await response.text();
-    if (!response.ok) throw new Error(`it answered ${response.status}`);
-    const signature = String((JSON.parse(body) as { signature?: unknown }).signature).toLowerCase();
+    const { ok, status, text } = await download(url, RELAY_LIMITS, { redirect: 'error' });
+    if (!ok) throw new Error(`it answered ${status}`);
+    const signature = String((JSON.parse(text) as { signature?: unknown }).signature).toLowerCase();
     if (await this.cryptography.isGenuine({ chain, round, signature })) return signature;
     throw new Error("its signature is not the chain's");
   }

@@ -1,0 +1,40 @@
+import { connect, type Client, type ClientOptions } from '#client/client';
+import type { Verdict } from '#client/evidence';
+import type { BetRequest, Table, Turn } from '#client/table';
+
+export const BUY_IN = 10_000;
+
+const open: Client[] = [];
+
+/** A client that `closeClients` will close. */
+export async function visit(url: string, options: ClientOptions = {}): Promise<Client> {
+  const client = await connect(url, options);
+  open.push(client);
+  return client;
+}
+
+export function closeClients(): void {
+  for (const client of open.splice(0)) client.close();
+}
+
+/** A new guest with a seat at the table. */
+export async function seatGuest(url: string, id: string, options: ClientOptions = {}) {
+  const client = await visit(url, { guest: 'Guest', ...options });
+  const table = await client.watch(id);
+  await table.sit(BUY_IN);
+  await table.until(() => table.seat);
+  return { client, table };
+}
+
+export function smallBet(table: Table): BetRequest {
+  return { amount: 100, options: table.view.config.game === 'mines' ? { mines: 1 } : {} };
+}
+
+/** Ends a round in as few moves as its game allows. */
+export function quickest({ moves }: Turn): string {
+  return ['cashout', 'stand', 'decline'].find((move) => moves.includes(move)) ?? moves[0]!;
+}
+
+export function playRound(table: Table): Promise<Verdict> {
+  return table.play(smallBet(table), quickest);
+}
