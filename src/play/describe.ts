@@ -48,7 +48,7 @@ export function describeEvent(event: TableEvent): string {
     case 'moved':
       return `seat ${event.seat} ${event.timeout ? 'times out' : 'plays'} ${event.move}: ${describePlay(event.play)}`;
     case 'settled':
-      return `settled: payouts ${event.payouts.map(chips).join(', ')}`;
+      return `settled: payouts ${event.payouts.map((payout) => showChips(payout)).join(', ')}`;
     case 'cancelled':
       return `cancelled (${event.reason})`;
   }
