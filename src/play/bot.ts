@@ -68,9 +68,10 @@ export class Bot {
   /** Returns the wallet's balance once the stack is back in it. */
   private async standUp(): Promise<number> {
     if (this.table.seat) await this.table.leave().catch(ignoreLostSeat);
-    for (; ; await pause(WALLET_POLL_MS)) {
+    for (;;) {
       const { balance, tables } = await this.client.account();
       if (tables.length === 0) return balance;
+      await pause(WALLET_POLL_MS);
     }
   }
 

@@ -1,5 +1,4 @@
 import type { Verdict } from '#client/evidence';
-import { cardName } from '#dealer/card';
 import type { TableEvent } from '#protocol/events';
 import { noteText, statementHash } from '#protocol/note';
 import type { TableView } from '#protocol/table-view';
@@ -83,7 +82,6 @@ function describeValue(field: string, value: unknown): string {
       )
       .join(' ');
   }
-  if (typeof value === 'number' && /^(cards?|dealer)$/.test(field)) return cardName(value);
   return typeof value === 'number' && AMOUNT_FIELDS.has(field)
     ? showChips(value)
     : String(value).replace(/\p{Cc}/gu, '?');

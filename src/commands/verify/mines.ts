@@ -89,7 +89,7 @@ function describePayouts(payouts: readonly Payout[]): string[] {
       if (published === exact) return line;
       const gap =
         published < exact ? `${showChips(exact - published)} less` : `${showChips(published - exact)} more`;
-      return `${line}  the published floating-point code pays ${showChips(published)}, ${gap}`;
+      return `${line}  floating-point payout code gives ${showChips(published)}, ${gap}`;
     }),
   ];
 }

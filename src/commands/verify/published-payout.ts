@@ -1,6 +1,7 @@
 /**
- * What a bet of one chip gets, in hundredths, from the floating-point arithmetic published with the Mines
- * scheme. The order of the operations decides which payouts fall short, so it must stay as it is.
+ * What a bet of one chip gets, in hundredths, in floating point. The order of the operations decides which
+ * payouts fall short. This one is a reconstruction that gives the published code's known shortfalls: 62 of
+ * the 300 cases on 25 tiles, among them 1.74 for 1 mine and 11 picks.
  */
 export function publishedPayout(size: number, mines: number, picks: number): bigint {
   let multiplier = 1;

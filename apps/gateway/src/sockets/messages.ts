@@ -15,6 +15,7 @@ import { SEED_PATTERN } from '#protocol/statements';
 import { MAX_AMOUNT, MAX_SEATS } from '#protocol/table-view';
 import { IsHash, IsId, IsWhole } from '../fields.js';
 
+// eslint-disable-next-line @typescript-eslint/no-extraneous-class -- having no fields is what it says
 export class EmptyMessage {}
 
 export class TableMessage {

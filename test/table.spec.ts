@@ -1,0 +1,279 @@
+import { describe, expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import { checkRecord } from '#audit/check-record';
+import { PRESETS } from '#games/blackjack/rules';
+import { KeyChain } from '#protocol/key-chain';
+import { noteText, statementHash } from '#protocol/note';
+import { chipsHeld, nextDeadline } from '#table/state';
+import { gameNamed, seatOf } from '#table/view';
+import { PaperTable, tableConfig, vrf } from './kit/table.js';
+
+const MINES = tableConfig({ game: 'mines' });
+const ending = (table: PaperTable, index = -1) => JSON.parse(noteText(table.records.at(index)!.result));
+const stackOf = (table: PaperTable, player: string) => seatOf(table.view, player)?.stack;
+
+describe('for any commands, timeouts, key changes and restarts', () => {
+  const player = fc.constantFrom('a', 'b', 'c', 'd');
+  const step = fc.oneof(
+    { weight: 6, arbitrary: fc.tuple(fc.constant('sit'), player, fc.constantFrom(100, 250, 5_000)) },
+    { weight: 40, arbitrary: fc.tuple(fc.constant('go on'), player, fc.nat(100)) },
+    { weight: 4, arbitrary: fc.tuple(fc.constant('wait'), player, fc.nat(0)) },
+    fc.tuple(
+      fc.constantFrom('leave', 'remove', 'rotate', 'revoke', 'restart', 'status', 'change'),
+      player,
+      fc.nat(100),
+    ),
+  );
+  const configs = (['seed-hash', 'vrf'] as const).flatMap((scheme) => [
+    tableConfig({ scheme, rules: PRESETS.classic }),
+    tableConfig({ scheme, rules: PRESETS['crypto-games'], seats: 3 }),
+    tableConfig({ scheme, game: 'mines', rules: { size: 9 } }),
+  ]);
+
+  function take(table: PaperTable, [kind, who, number]: readonly [string, string, number]) {
+    const pick = <Item>(items: readonly Item[]) => items[number % items.length]!;
+    const { round, config } = table.view;
+    if (kind === 'sit') table.sit(who, number);
+    else if (kind === 'wait') table.wait();
+    else if (kind === 'leave') table.send('leave', who);
+    else if (kind === 'remove') table.submit({ type: 'remove', player: who });
+    else if (kind === 'rotate')
+      table.changeKeys((draft) => draft.rotate(pick(['signing', 'vrf', 'sealing'] as const)));
+    else if (kind === 'revoke') table.revoke(pick(['signing', 'vrf'] as const));
+    else if (kind === 'restart') table.process += '+';
+    else if (kind === 'status')
+      table.submit({ type: 'set-status', status: pick(['open', 'open', 'paused', 'closed'] as const) });
+    else if (kind === 'change') table.submit({ type: 'change', config: pick(configs) });
+    else if (round?.phase === 'betting') table.bet(who, { amount: pick([100, 110, 250]) });
+    else if (round?.phase === 'revealing') table.reveal(who);
+    else if (round) {
+      const moves = gameNamed(config.game).legalMoves(round.play, seatOf(table.view, who)?.seat ?? -1);
+      table.send('act', who, { move: moves.length > 0 ? pick(moves) : 'hit' });
+    }
+  }
+
+  test('chips are conserved, a replay agrees, no round is left stuck, and the records verify as one chain', () => {
+    let settled = 0;
+    const steps = fc.array(step, { minLength: 100, maxLength: 200 });
+    fc.assert(
+      fc.property(fc.constantFrom(...configs), fc.nat(), steps, (config, seed, taken) => {
+        const table = new PaperTable(config, String(seed));
+        for (const one of taken) {
+          take(table, one);
+          expect(chipsHeld(table.state)).toBe(table.boughtIn - table.cashedOut);
+          expect(table.view.seats.every(({ stack }) => Number.isInteger(stack) && stack >= 0)).toBe(true);
+          if (table.view.round?.bets.length) expect(nextDeadline(table.state)).not.toBeNull();
+        }
+        table.submit({ type: 'set-status', status: 'closed' });
+        for (let waits = 0; table.view.round && waits < 50; waits++) table.wait();
+        expect(table.view).toMatchObject({ round: null, seats: [] });
+        expect(table.cashedOut + table.state.totals.house).toBe(table.boughtIn);
+        expect(JSON.stringify(table.replayed)).toBe(JSON.stringify(table.state));
+
+        const keys = new KeyChain();
+        keys.extend(table.keyring.notes);
+        for (const [index, record] of table.records.entries()) {
+          const { problems, round } = checkRecord(record, { keys, vrf });
+          const before = table.records[index - 1];
+          expect(problems).toEqual([]);
+          expect(round!.commitment).toMatchObject({
+            round: index + 1,
+            previous: before ? statementHash(before.result) : null,
+          });
+        }
+        settled += table.state.totals.rounds;
+      }),
+      { seed: 2, numRuns: 40 },
+    );
+    expect(settled).toBeGreaterThan(100);
+  });
+});
+
+describe('betting', () => {
+  test('an empty table has no deadline, and the betting clock starts at the first bet', () => {
+    const table = new PaperTable();
+    expect(nextDeadline(table.state)).toBeNull();
+    table.sit('a');
+    table.sit('b');
+    table.now = 1_000;
+    table.bet('a');
+    expect(nextDeadline(table.state)).toBe(16_000);
+    table.wait();
+    expect(table.round).toMatchObject({ phase: 'revealing', bets: [{ player: 'a' }] });
+    expect(table.bet('b').code).toBe('round.wrong-phase');
+  });
+
+  test.each([
+    [{ amount: 90 }, 'bet.invalid'],
+    [{ amount: 10_010 }, 'bet.invalid'],
+    [{ amount: 105 }, 'bet.invalid'],
+    [{ amount: 600 }, 'chips.insufficient'],
+    [{ options: { mines: 3 } }, 'bet.invalid'],
+    [{ round: 2 }, 'round.not-current'],
+    [{ commitment: '0'.repeat(64) }, 'bet.wrong-commitment'],
+  ])('a bet with %j is refused as %s and changes nothing', (fields, code) => {
+    const table = new PaperTable();
+    table.sit('a', 500);
+    const before = table.state;
+    expect(table.bet('a', fields).code).toBe(code);
+    expect(table.state).toBe(before);
+  });
+
+  test('a seat that cannot pay the smallest bet is not waited for', () => {
+    const table = new PaperTable(MINES);
+    table.sit('poor', 100);
+    table.bet('poor', { options: { mines: 24 } });
+    table.reveal('poor');
+    table.send('act', 'poor', { move: 'pick:0' });
+    expect(stackOf(table, 'poor')).toBe(0);
+    table.sit('a');
+    table.bet('a');
+    expect(table.round.phase).toBe('revealing');
+  });
+
+  test('leaving before the lock takes the bet back', () => {
+    const table = new PaperTable();
+    table.sit('a', 700);
+    table.sit('b');
+    table.bet('a');
+    table.send('leave', 'a');
+    expect(table.cashedOut).toBe(700);
+    expect(table.round).toMatchObject({ bets: [], deadline: null });
+  });
+
+  test('a full backlog holds new rounds back, but not one that has a bet', () => {
+    const table = new PaperTable();
+    table.sit('a');
+    table.sit('b');
+    table.backlogFull = true;
+    expect(table.bet('a').code).toBe('service.backlog');
+    table.backlogFull = false;
+    table.bet('a');
+    table.backlogFull = true;
+    expect(table.bet('b').ok).toBe(true);
+  });
+
+  test('an idle seat is freed and its chips go back', () => {
+    const table = new PaperTable();
+    table.sit('a', 700);
+    table.wait();
+    expect([table.now, table.view.seats, table.cashedOut]).toEqual([120_000, [], 700]);
+  });
+});
+
+describe('a locked round', () => {
+  test('a seed is taken only after the lock, and only if it matches its hash', () => {
+    const table = new PaperTable();
+    table.sit('a');
+    table.sit('b');
+    table.bet('a');
+    expect(table.reveal('a').code).toBe('round.wrong-phase');
+    table.bet('b');
+    expect(table.send('reveal', 'a', { seed: 'other' }).code).toBe('reveal.wrong-seed');
+    expect(table.reveal('a').ok).toBe(true);
+  });
+
+  test('a withheld seat gets its bet back and leaves, and whoever takes its place is not paid for it', () => {
+    const table = new PaperTable(MINES);
+    for (const player of ['a', 'b']) table.sit(player, 1_000);
+    for (const player of ['a', 'b']) table.bet(player);
+    table.reveal('b');
+    table.wait();
+    expect(table.cashedOut).toBe(1_000);
+    expect(table.sit('c', 500).seat).toBe(0);
+    table.wait();
+    expect(stackOf(table, 'c')).toBe(500);
+    expect(ending(table)).toMatchObject({
+      seeds: [null, 'b'],
+      moves: [{ seat: 1, move: 'cashout', timeout: true }],
+    });
+    expect(table.state.totals).toMatchObject({ rounds: 1, withheldRounds: 1 });
+  });
+
+  test("one seat's moves buy another no time", () => {
+    const table = new PaperTable(MINES).deal(['a', 'b'], { options: { mines: 1 } });
+    table.now = 20_000;
+    table.send('act', 'a', { move: 'pick:0' });
+    expect(table.round.bets.map(({ moveDeadline }) => moveDeadline)).toEqual([50_000, 30_000]);
+  });
+
+  test('a player who leaves times out at once, and keeps the seat until the round is settled', () => {
+    const table = new PaperTable(MINES).deal(['a', 'b']);
+    table.send('leave', 'a');
+    expect([table.cashedOut, table.round.moves]).toEqual([0, [{ seat: 0, move: 'cashout', timeout: true }]]);
+    table.wait();
+    expect(table.cashedOut).toBe(10_000);
+  });
+
+  test('a double that the stack cannot pay for is refused', () => {
+    const table = new PaperTable(tableConfig({ rules: PRESETS['crypto-games'] })).deal(['a'], {
+      amount: 10_000,
+    });
+    expect(table.send('act', 'a', { move: 'double' }).code).toBe('chips.insufficient');
+  });
+
+  test('closing, changing or restarting cancels none', () => {
+    const table = new PaperTable(MINES).deal(['a']);
+    table.process = 'second';
+    table.submit({ type: 'change', config: tableConfig() });
+    table.submit({ type: 'set-status', status: 'closed' });
+    expect(table.round).toMatchObject({ number: 1, phase: 'playing' });
+    table.wait();
+    expect([ending(table).type, table.view.round, table.cashedOut]).toEqual(['result', null, 10_000]);
+  });
+});
+
+describe('repeats', () => {
+  test('a repeat gets the first answer even after its round has ended, and the same id for another command does not', () => {
+    const table = new PaperTable(MINES).deal(['a'], { options: { mines: 24 } });
+    const first = table.send('act', 'a', { id: 'x', move: 'pick:3' });
+    const before = table.state;
+    expect(table.round.number).toBe(2);
+    expect(table.send('act', 'a', { id: 'x', round: 1, move: 'pick:3' })).toEqual(first);
+    expect(table.send('act', 'a', { id: 'x', round: 1, move: 'pick:4' }).code).toBe('command.conflict');
+    expect(table.state).toBe(before);
+  });
+
+  test('a repeated leave does not unseat a player who has sat down again', () => {
+    const table = new PaperTable();
+    table.sit('a');
+    table.send('leave', 'a', { id: 'x' });
+    table.sit('a');
+    expect(table.send('leave', 'a', { id: 'x' }).ok).toBe(true);
+    expect(table.view.seats).toHaveLength(1);
+  });
+
+  test("no amount of sitting and leaving makes the table forget a round's commands, or grow", () => {
+    const table = new PaperTable(MINES).deal(['a'], { options: { mines: 1 } });
+    const first = table.send('act', 'a', { id: 'x', move: 'pick:0' });
+    for (let count = 0; count < 200; count++) {
+      table.sit('b');
+      table.send('leave', 'b');
+    }
+    expect(table.send('act', 'a', { id: 'x', move: 'pick:0' })).toEqual(first);
+    expect(table.state.answers.length).toBeLessThan(70);
+  });
+});
+
+describe('an open commitment', () => {
+  test('is cancelled once Redis is another process, before any bet can be made on it', () => {
+    const table = new PaperTable();
+    for (const player of ['a', 'b']) table.sit(player);
+    table.bet('a');
+    table.process = 'second';
+    expect(table.bet('b').code).toBe('round.not-current');
+    expect(ending(table)).toMatchObject({ type: 'cancellation', reason: 'store-restarted' });
+    expect(stackOf(table, 'a')).toBe(10_000);
+  });
+
+  test('is replaced by a rotation only while it has no bet', () => {
+    const table = new PaperTable(tableConfig({ scheme: 'vrf' }));
+    table.changeKeys((draft) => draft.rotate('vrf'));
+    for (const player of ['a', 'b']) table.sit(player);
+    expect(ending(table)).toEqual(expect.objectContaining({ reason: 'key-rotated' }));
+    table.bet('a');
+    table.changeKeys((draft) => draft.rotate('vrf'));
+    expect(table.bet('b').ok).toBe(true);
+    expect(table.round.number).toBe(2);
+  });
+});
