@@ -1,5 +1,7 @@
+import { applyDecorators } from '@nestjs/common';
 import { Transform, Type } from 'class-transformer';
 import { IsIn, IsInt, IsObject, Matches, Max, Min, ValidateIf, ValidateNested } from 'class-validator';
+import { ApiProperty } from '../api-docs.js';
 
 /** The part of JSON Schema that the OpenAPI document uses. */
 export type Schema = Readonly<Record<string, unknown>>;
@@ -9,27 +11,12 @@ export interface FieldOptions {
   readonly nullable?: boolean;
 }
 
-interface DescribedField {
-  readonly owner: object;
-  readonly name: string | symbol;
-  readonly schema: Schema;
-}
-
-/** Kept for the OpenAPI document, whose library is slow to load and so waits until someone asks for it. */
-export const describedFields: DescribedField[] = [];
-
 function field(schema: Schema, options: FieldOptions, ...checks: PropertyDecorator[]): PropertyDecorator {
   const { optional = false, nullable = false } = options;
   const isGiven = (_: object, value: unknown): boolean =>
     !(optional && value === undefined) && !(nullable && value === null);
-  return (owner, name) => {
-    describedFields.push({
-      owner,
-      name,
-      schema: { ...schema, required: !optional, ...(nullable && { nullable }) },
-    });
-    for (const check of [ValidateIf(isGiven), ...checks]) check(owner, name);
-  };
+  const described = ApiProperty({ ...schema, required: !optional, ...(nullable && { nullable }) });
+  return applyDecorators(described, ValidateIf(isGiven), ...checks);
 }
 
 /** `expected` completes the sentence "<field> must be …". */

@@ -3,11 +3,13 @@ import {
   HttpCode,
   RequestMapping,
   RequestMethod,
+  SetMetadata,
   type ExecutionContext,
 } from '@nestjs/common';
 import type { Request } from 'express';
 import type { AdminToken, Role } from '#protocol/admin';
 import type { Action } from '#store/trail';
+import { ApiBearerAuth, ApiExtension, ApiOperation, ApiResponse, ApiTags } from '../api-docs.js';
 import type { Schema } from './field.js';
 
 const MAX_TARGET_LENGTH = 255;
@@ -27,18 +29,30 @@ export interface AdminRequest extends Request {
   caller: AdminToken;
 }
 
-/** Every admin route, by its handler. */
-export const routes = new Map<unknown, Route & { owner: object; name: string | symbol }>();
+const ROUTE = Symbol('admin route');
 
+/** Declares a route once, for the router, the guard, the trail and the OpenAPI document. */
 export function AdminRoute(method: 'GET' | 'POST' | 'PATCH', path: string, route: Route): MethodDecorator {
-  const register: MethodDecorator = (owner, name, { value }) => {
-    routes.set(value, { ...route, owner, name });
-  };
-  return applyDecorators(RequestMapping({ method: RequestMethod[method], path }), HttpCode(200), register);
+  const { action, role, summary, returns, mediaType = 'application/json' } = route;
+  return applyDecorators(
+    RequestMapping({ method: RequestMethod[method], path }),
+    HttpCode(200),
+    SetMetadata(ROUTE, route),
+    ApiOperation({ operationId: action, summary, description: `Lowest role: ${role}.` }),
+    ApiTags(action.slice(0, action.indexOf('.'))),
+    ApiBearerAuth('admin'),
+    ApiExtension('x-role', role),
+    ApiResponse({ status: 200, description: 'Done', content: { [mediaType]: { schema: returns } } }),
+    ApiResponse({
+      status: 'default',
+      description: 'Refused',
+      schema: { $ref: '#/components/schemas/Refusal' },
+    }),
+  );
 }
 
 export function routeOf(context: ExecutionContext): Route {
-  const route = routes.get(context.getHandler());
+  const route = Reflect.getMetadata(ROUTE, context.getHandler()) as Route | undefined;
   if (!route) throw new Error(`${context.getHandler().name} is not marked as an admin route`);
   return route;
 }

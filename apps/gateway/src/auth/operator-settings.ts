@@ -48,7 +48,7 @@ function readAddress(address: string): URL {
 function readPublicKey(path: string): KeyObject {
   let key;
   try {
-    key = createPublicKey(new TextDecoder().decode(readFileSync(path)).replace(/^\s+/gm, ''));
+    key = createPublicKey(new TextDecoder().decode(readFileSync(path)));
   } catch (error) {
     const { syscall, message } = error as NodeJS.ErrnoException;
     const cause =
