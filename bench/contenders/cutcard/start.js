@@ -1,0 +1,61 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { randomHex } from '../../../dist/libs/store/src/random.js';
+import { Store } from '../../../dist/libs/store/src/store.js';
+import { inTurns } from '../../harness/crowd.js';
+import { CLI } from '../../harness/stage.js';
+import { BUY_IN, SEATS, tableConfig } from '../game.js';
+import { SocketLine } from '../socket-line.js';
+
+/** `cutcard serve` as shipped. Its only setting says where Redis is. */
+export async function start(stage, tables, { game, scheme, kind, guests = tables.length * SEATS } = {}) {
+  const dataDir = join(stage.directory, 'data');
+  const redisUrl = `unix:${await stage.startRedis()}`;
+  mkdirSync(dataDir, { mode: 0o700 });
+  const tokens = await furnish(dataDir, redisUrl, {
+    tables,
+    kind,
+    config: tableConfig(game, scheme),
+    guests,
+  });
+  const serve = (port = '0') =>
+    stage.startServer([CLI, 'serve', '--json', '--port', port, '--data-dir', dataDir], {
+      REDIS_URL: redisUrl,
+    });
+  const url = await serve();
+  let clients = 0;
+
+  /** Each client has a loopback address of its own, so the limits for one address stay at their defaults. */
+  const connect = (token, onView = () => undefined) => {
+    const number = clients++;
+    const localAddress = `127.1.${Math.floor(number / 250)}.${1 + (number % 250)}`;
+    return new SocketLine(url, { auth: { token }, localAddress }, onView).connected();
+  };
+  return {
+    url,
+    dataDir,
+    serve,
+    connect,
+    nextToken: () => tokens.pop(),
+    async join(table, seat, onView) {
+      const line = await connect(seat === undefined ? undefined : tokens.pop(), onView);
+      if (seat === undefined) await line.ask('watch', { table });
+      else await line.ask('sit', { id: randomHex(8), table, buyIn: BUY_IN, seat });
+      return line;
+    },
+  };
+}
+
+/** Makes the tables and the guests before the gateway starts. Returns the guests' tokens. */
+async function furnish(dataDir, redisUrl, { tables, kind, config, guests }) {
+  const masterKeyFile = join(dataDir, 'master-key');
+  const report = (error) => console.error(error);
+  const store = await Store.open({ redisUrl, masterKeyFile, maxBacklog: Infinity, beaconChains: [], report });
+  await inTurns(tables, async (id) => {
+    const reply = await store.tables.submit(id, { type: 'create', kind: kind ?? id, config });
+    if (!reply.ok) throw new Error(`Cannot create ${id}: ${reply.message}`);
+  });
+  const made = await inTurns(Array(guests).fill(), () => store.players.createGuest('Guest', 10 * BUY_IN));
+  await store.close();
+  return made.map(({ token }) => token);
+}

@@ -1,0 +1,46 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { startContender } from '../contenders/catalog.js';
+import { SEATS } from '../contenders/game.js';
+import { checkPlay, seatBots, tableIds } from '../harness/crowd.js';
+import { Pace } from '../harness/pace.js';
+import { quantile } from '../harness/statistics.js';
+import { meter, residentKb } from '../harness/usage.js';
+
+/** Full tables at a steady pace: what a round costs, how long a command waits, and what a player weighs. */
+export async function run(stage, options) {
+  const { contender = 'cutcard', tables = 500, commandsPerSecond = 2_000, game, scheme } = options;
+  const { warmUpMs, measureMs } = options;
+  const ids = tableIds(tables);
+  const server = await startContender(contender, stage, ids, { game, scheme });
+  const emptyKb = residentKb(stage.server);
+  const pace = new Pace({ commandsPerSecond });
+  const seatingStartMs = performance.now();
+  const bots = await seatBots(server, pace, ids, game);
+  const seatingMs = performance.now() - seatingStartMs;
+
+  pace.start();
+  await sleep(warmUpMs);
+  const [appliedBefore, used] = [pace.applied, meter(stage)];
+  pace.latenciesMs = [];
+  await sleep(measureMs);
+  const { wallMs, serverMs, redisMs, historyMs } = used();
+  const commands = pace.applied - appliedBefore;
+  pace.stop();
+  checkPlay(server, pace, bots);
+
+  // Counting commands takes in the rounds that are under way when the clock starts and stops.
+  const commandsPerRound = (SEATS * pace.seatRoundCommands) / pace.seatRounds;
+  const rounds = commands / commandsPerRound;
+  return {
+    roundsPerCpuSecond: (1000 * rounds) / (serverMs + redisMs),
+    commandsPerSecond: (1000 * commands) / wallMs,
+    commandsPerRound,
+    serverUsPerCommand: (1000 * serverMs) / commands,
+    redisUsPerCommand: (1000 * redisMs) / commands,
+    historyUsPerCommand: (1000 * historyMs) / commands,
+    ackP50Ms: quantile(pace.latenciesMs, 0.5),
+    ackP99Ms: quantile(pace.latenciesMs, 0.99),
+    kbPerConnection: (residentKb(stage.server) - emptyKb) / bots.length,
+    joinsPerSecond: (1000 * bots.length) / seatingMs,
+  };
+}
