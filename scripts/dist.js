@@ -27,6 +27,7 @@ const STEPS = [
   () => runNode(['node_modules/typescript/bin/tsc', '-p', 'tsconfig.json']),
   copyLuaScripts,
   removeOrphans,
+  () => runNode(['apps/web/build.js']),
 ];
 
 /** @type {() => boolean} */

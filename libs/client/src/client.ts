@@ -36,21 +36,28 @@ interface ClientEvents {
   keys: KeyChain;
 }
 
+/** The storage item that holds the pinned key of the service at this origin. */
+export function pinItem(origin: string): string {
+  return `cutcard:${origin}:signing-key`;
+}
+
 /** Throws `ConnectionError`, `RefusalError` for a bad token, or `FairnessError` for keys that break the pin. */
 export async function connect(address: string, options: ClientOptions = {}): Promise<Client> {
   const url = new URL(address).origin;
   const { guest, storage, beaconChains = [QUICKNET] } = options;
   const token = options.token ?? (guest === undefined ? undefined : (await signInAsGuest(url, guest)).token);
   const judge = options.judge ?? (await import('./judge.js')).createJudge();
-  const pinItem = `cutcard:${url}:signing-key`;
   const connection = new Connection(url, token);
   try {
-    const keys = new TrustedKeys(connection, options.signingKey ?? storage?.getItem(pinItem) ?? undefined);
+    const keys = new TrustedKeys(
+      connection,
+      options.signingKey ?? storage?.getItem(pinItem(url)) ?? undefined,
+    );
     const [account] = await Promise.all([
       token === undefined ? undefined : connection.request('me', {}),
       keys.refresh(),
     ]);
-    storage?.setItem(pinItem, keys.chain.signingKey);
+    storage?.setItem(pinItem(url), keys.chain.signingKey);
     const judgesOwnRoundsOnly = options.verify === 'own';
     const session = {
       url,

@@ -1,0 +1,52 @@
+import './fairness.css';
+import type { VNode } from 'preact';
+import type { Verdict } from '#client/evidence';
+import { Dialog } from '../parts/dialog.js';
+import { download } from '../parts/download.js';
+import { Icon } from '../parts/icon.js';
+import { Finding } from './finding.js';
+
+export const STATUS_WORDS: Record<Verdict['status'], string> = {
+  verified: 'Verified',
+  degraded: 'Degraded',
+  failed: 'Failed',
+};
+
+const MEANINGS: Record<Verdict['status'], string> = {
+  verified: 'Your browser worked this round out again from the seeds, and got what you were shown.',
+  degraded: 'The round is correct, but the house may have had a choice among outcomes.',
+  failed: 'This round is not what the house committed to, or not what you were shown.',
+};
+
+export function VerdictBadge({
+  verdict,
+  onOpen,
+}: {
+  verdict: Verdict;
+  onOpen: (verdict: Verdict) => void;
+}): VNode {
+  return (
+    <button
+      class={`badge ${verdict.status}`}
+      title="See how this round was checked"
+      onClick={() => onOpen(verdict)}
+    >
+      <Icon name={verdict.status} />
+      <span class="unseen">Round {verdict.round}</span> {STATUS_WORDS[verdict.status]}
+    </button>
+  );
+}
+
+export function VerdictDialog({ verdict, onClose }: { verdict: Verdict; onClose: () => void }): VNode {
+  const { status, reasons, table, round, record } = verdict;
+  return (
+    <Dialog title={`Round ${round} at ${table}`} isWide onClose={onClose}>
+      <Finding status={status} title={STATUS_WORDS[status]} text={MEANINGS[status]} reasons={reasons} />
+      <div class="row">
+        <button onClick={() => download(`cutcard-${table}-${round}.json`, [record])}>
+          <Icon name="download" /> Download the receipt
+        </button>
+      </div>
+    </Dialog>
+  );
+}
