@@ -15,6 +15,9 @@ export const KEPT_ENTRIES = 16;
 
 const MAX_BATCH = 200;
 
+/** A decision that was held up for longer would set deadlines that are already partly spent. */
+const MAX_LAG_MS = 1_000;
+
 /** Under load, calls are spaced this far apart: a call costs far more than a commit inside it. */
 const BATCH_SPACING_MS = 3;
 
@@ -33,6 +36,7 @@ export interface Commit {
 }
 
 export interface CommitWrite {
+  readonly now: TableTime;
   readonly entry: string;
   readonly snapshot?: string;
   /** Undefined if it has not changed. */
@@ -43,7 +47,8 @@ export interface CommitWrite {
 }
 
 /** See commit.lua. */
-export type CommitResult = 'ok' | 'stale' | 'keys' | ['ok', number, ...number[]] | ['decided', string];
+export type CommitResult =
+  'ok' | 'stale' | 'keys' | 'late' | ['ok', number, ...number[]] | ['decided', string];
 
 interface Waiting {
   readonly commit: Commit;
@@ -78,16 +83,17 @@ export class Commits {
 
   private readonly flush = (): void => {
     const batch = this.waiting.splice(0, MAX_BATCH);
-    const { isCluster, replicas } = this.link;
+    const { isCluster } = this.link;
     this.lastSentMs = performance.now();
     this.lastSize = batch.length;
     void this.link
       .run<CommitResult[]>(commitScript, batch[0]?.commit.keys.shard ?? 0, (call) => ({
         publish: isCluster ? 'SPUBLISH' : 'PUBLISH',
         count: isCluster ? 'SHARDNUMSUB' : 'NUMSUB',
-        // A message could outrun the replicas, so with any it only says that there is something to read.
-        doorbell: replicas > 0,
+        // A message could outrun the replicas, so with any it only names the version to read.
+        doorbell: this.link.isReplicated,
         keep: KEPT_ENTRIES,
+        maxLagMs: MAX_LAG_MS,
         commits: batch.map(({ commit }) => describe(call, commit)),
       }))
       .then(
@@ -116,6 +122,7 @@ function describe(call: Call, commit: Commit): object {
     process: commit.process,
     listeners: Number(commit.isSubscribed),
     buyIn: buyIn && describeDestination(call, buyIn.ticket, buyIn.outcome),
+    now: write?.now,
     entry: write && call.text(write.entry),
     snapshot: write?.snapshot && { key: call.key(keys.snapshot(table)), text: call.text(write.snapshot) },
     deadline:

@@ -41,10 +41,13 @@ export class ShardKeys {
   readonly paymentClaims: string;
   /** Hash: an idempotency key's hash to its result. In the player's shard. */
   readonly payments: string;
+  /** Counter: written before each wait for replicas. It tells of this Redis and not of the data, so it has another prefix. */
+  readonly barrier: string;
   readonly prefix: string;
 
   constructor(readonly shard: number) {
     this.prefix = `${KEY_PREFIX}{${shard}}:`;
+    this.barrier = `cutcard-barrier:{${shard}}`;
     this.meta = `${this.prefix}meta`;
     this.accounts = `${this.prefix}accounts`;
     this.deadlines = `${this.prefix}deadlines`;

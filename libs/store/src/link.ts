@@ -1,10 +1,11 @@
-import { Cluster } from 'ioredis';
+import { Cluster, type Redis } from 'ioredis';
 import { RefusalError } from '#protocol/errors';
 import { SHARDS, keysOfShard } from './layout.js';
-import type { RedisClient } from './redis-client.js';
+import { Master } from './master.js';
+import { masterOf, type RedisClient } from './redis-client.js';
 import { Call, type Script } from './script.js';
 
-const REPLICA_TIMEOUT_MS = 1_000;
+const SLOTS_REFRESH_MS = 200;
 
 /** Redis did not answer, or no replica did. Whatever was asked may or may not have happened. */
 export class StoreUnavailableError extends RefusalError {
@@ -13,42 +14,64 @@ export class StoreUnavailableError extends RefusalError {
   }
 }
 
-type ScriptMethods<Result> = Record<string, (keyCount: number, ...args: string[][]) => Result>;
-
 /** Runs scripts so that no answer is given before what it rests on is durable. */
 export class Link {
   readonly isCluster: boolean;
   /** Sets of shards that one script call may span. */
   readonly shardGroups: readonly (readonly number[])[];
-  private readonly defined = new Set<Script>();
+  /** Whether a write counts only once replicas have it. It can turn true at any time, and never turns back. */
+  isReplicated: boolean;
+  private readonly masters = new WeakMap<Redis, Master>();
+  private slotsRefreshedMs = -Infinity;
 
-  constructor(
+  private constructor(
     /** For reads that need no replica, because they decide nothing and show no chip or card. */
     readonly redis: RedisClient,
-    /** How many replicas must have a write before it counts. */
-    readonly replicas: number,
+    private readonly fixedReplicas: number | undefined,
   ) {
     this.isCluster = redis instanceof Cluster;
     this.shardGroups = this.isCluster ? SHARDS.map((shard) => [shard]) : [SHARDS];
+    const hasSentinels = !(redis instanceof Cluster) && Boolean(redis.options.sentinels);
+    this.isReplicated = fixedReplicas === undefined ? hasSentinels : fixedReplicas > 0;
   }
 
-  /** `describe` builds the script's JSON argument. Every key that it names must be in `shard`'s group. */
+  /** A Redis that has had a replica still needs one: the replica may be cut off, and about to be promoted. */
+  static async open(redis: RedisClient, fixedReplicas: number | undefined): Promise<Link> {
+    const link = new Link(redis, fixedReplicas);
+    const barriers = SHARDS.map((shard) => keysOfShard(shard).barrier);
+    // These fail on a wrong kind of server too, which the first script then names.
+    if (fixedReplicas === 0) await Promise.allSettled(barriers.map((key) => redis.del(key)));
+    if (fixedReplicas !== undefined) return link;
+    const found = await link.read(() =>
+      Promise.all(barriers.map((key) => redis.exists(key).catch(asMissing))),
+    );
+    link.isReplicated ||= found.includes(1);
+    return link;
+  }
+
+  /**
+   * `describe` builds the script's JSON argument, and may be called again. Every key that it names must be in
+   * `shard`'s group.
+   */
   async run<Result>(script: Script, shard: number, describe: (call: Call) => object): Promise<Result> {
-    if (!this.defined.has(script)) {
-      this.redis.defineCommand(script.name, { lua: script.lua });
-      this.defined.add(script);
-    }
-    const call = new Call();
-    const argument = JSON.stringify(describe(call));
-    const { keys, texts } = call;
-    const send = <Sent>(target: unknown): Sent | undefined =>
-      (target as ScriptMethods<Sent>)[script.name]?.(keys.length, keys, [argument], texts);
-    try {
-      const result = this.replicas === 0 ? send<Promise<unknown>>(this.redis) : this.replicated(shard, send);
-      return (await result) as Result;
-    } catch (error) {
-      if (this.redis instanceof Cluster) this.redis.refreshSlotsCache();
-      throw new StoreUnavailableError(error);
+    for (;;) {
+      const { isReplicated } = this;
+      const call = new Call();
+      const expectsNoReplica = !isReplicated && this.fixedReplicas === undefined;
+      const argument = JSON.stringify({ ...describe(call), expectsNoReplica });
+      const { keys, texts } = call;
+      const job = { script, shard, args: [String(keys.length), ...keys, argument, ...texts] };
+      const master = this.masterFor(shard);
+      try {
+        if (!master) throw new Error(`no Redis node serves shard ${shard}`);
+        return (await (isReplicated ? master.runReplicated(job) : master.runAlone(job))) as Result;
+      } catch (error) {
+        // After either of these, the script has done nothing.
+        const [code] = (error as Error).message.split(' ');
+        if (code === 'NOSCRIPT') master?.forgetScripts();
+        else if (code === 'REPLICATED') this.isReplicated = true;
+        else throw this.unavailable(error);
+      }
     }
   }
 
@@ -57,25 +80,30 @@ export class Link {
     try {
       return await ask(this.redis);
     } catch (error) {
-      throw new StoreUnavailableError(error);
+      throw this.unavailable(error);
     }
   }
 
-  /**
-   * WAIT covers only this connection's writes, but a script may have read another's. The write in between
-   * comes after all of those.
-   */
-  private async replicated(shard: number, send: (target: unknown) => unknown): Promise<unknown> {
-    const pipeline = this.redis.pipeline();
-    send(pipeline);
-    pipeline.hincrby(keysOfShard(shard).meta, 'barrier', 1).wait(this.replicas, REPLICA_TIMEOUT_MS);
-    const [result, , reached] = ((await pipeline.exec()) ?? []).map(([error, value]) => {
-      if (error) throw error;
-      return value;
-    });
-    if (!(Number(reached) >= this.replicas)) {
-      throw new Error(`only ${String(reached)} of ${this.replicas} replicas answered`);
+  private masterFor(shard: number): Master | undefined {
+    const server = masterOf(this.redis, shard);
+    if (server && !this.masters.has(server)) {
+      this.masters.set(server, new Master(server, this.isCluster, this.fixedReplicas));
     }
-    return result;
+    return server && this.masters.get(server);
   }
+
+  private unavailable(cause: unknown): StoreUnavailableError {
+    const { redis } = this;
+    const isDue = performance.now() - this.slotsRefreshedMs > SLOTS_REFRESH_MS;
+    if (redis instanceof Cluster && redis.status === 'ready' && isDue) {
+      this.slotsRefreshedMs = performance.now();
+      redis.refreshSlotsCache();
+    }
+    return new StoreUnavailableError(cause);
+  }
+}
+
+function asMissing(error: unknown): number {
+  if (/^(MOVED|ERR unknown command) /.test((error as Error).message)) return 0;
+  throw error;
 }

@@ -1,16 +1,27 @@
-import { Cluster, Redis, type RedisOptions } from 'ioredis';
+import { Cluster, Command, Redis, type RedisOptions } from 'ioredis';
+import { SHARDS, keysOfShard } from './layout.js';
 
 export type RedisClient = Redis | Cluster;
 
 const DEFAULT_PORT = 6379;
 const DEFAULT_SENTINEL_PORT = 26379;
+const CONNECT_TIMEOUT_MS = 2_000;
 
-/** `redis[s]+cluster://[user:password@]host:port,host:port` or `redis[s]+sentinel://…/master-name`. */
+const SLOTS = SHARDS.map((shard) => new Command('get', [keysOfShard(shard).meta]).getSlot() ?? 0);
+
+/**
+ * `redis[s]+cluster://[user:password@]host:port,host:port`, or
+ * `redis[s]+sentinel://…/master-name[?sentinelUsername=…&sentinelPassword=…]`.
+ */
 const MANY_HOSTS =
-  /^redis(?<tls>s?)\+(?<mode>cluster|sentinel):\/\/(?:(?<login>.*)@)?(?<hosts>[^/]+)\/?(?<name>.*)$/;
+  /^redis(?<tls>s?)\+(?<mode>cluster|sentinel):\/\/(?:(?<login>.*)@)?(?<hosts>[^/?]+)\/?(?<name>[^?]*)(?<query>.*)$/;
 
 export function isRedisUrl(url: string): boolean {
-  return /^unix:./.test(url) || MANY_HOSTS.test(url) || (/^rediss?:\/\//.test(url) && URL.canParse(url));
+  const many = MANY_HOSTS.exec(url)?.groups;
+  if (!many) return /^unix:./.test(url) || (/^rediss?:\/\//.test(url) && URL.canParse(url));
+  const isHost = (address: string): boolean =>
+    /\S/.test(address) && URL.canParse(`redis://${address.trim()}`);
+  return (many.hosts ?? '').split(',').every(isHost) && (many.mode === 'cluster' || many.name !== '');
 }
 
 const retryDelayMs = (attempt: number): number => Math.min(attempt * 50, 500);
@@ -24,7 +35,9 @@ const OPTIONS = {
   autoResubscribe: false,
   maxRetriesPerRequest: 0,
   socketTimeout: 4_000,
-  connectTimeout: 2_000,
+  connectTimeout: CONNECT_TIMEOUT_MS,
+  maxLoadingRetryTime: 200,
+  maintNotifications: 'disabled',
   protocol: 2,
   // A master that was demoted in a failover keeps its connections open.
   reconnectOnError: (error) => error.message.includes('READONLY'),
@@ -49,11 +62,19 @@ export function createRedisClient(url: string): RedisClient {
     return { host: hostname.replace(/^\[|\]$/g, ''), port: port ? Number(port) : usualPort };
   });
   if (many.mode === 'sentinel') {
+    const query = new URLSearchParams(many.query);
     return new Redis({
       ...single,
       ...access,
       sentinels: nodes,
       name: many.name,
+      sentinelUsername: query.get('sentinelUsername') ?? undefined,
+      sentinelPassword: query.get('sentinelPassword') ?? undefined,
+      sentinelTLS: access.tls,
+      // Without this, one frozen Sentinel would keep the others from ever being asked.
+      sentinelCommandTimeout: CONNECT_TIMEOUT_MS,
+      sentinelRetryStrategy: retryDelayMs,
+      sentinelReconnectStrategy: retryDelayMs,
       enableTLSForSentinelMode: access.tls !== undefined,
       failoverDetector: true,
     });
@@ -61,9 +82,18 @@ export function createRedisClient(url: string): RedisClient {
   return new Cluster(nodes, {
     lazyConnect: true,
     enableOfflineQueue: false,
-    shardedSubscribers: true,
-    slotsRefreshInterval: 1_000,
+    slotsRefreshInterval: 5_000,
     clusterRetryStrategy: retryDelayMs,
     redisOptions: { ...OPTIONS, ...access },
   });
+}
+
+/**
+ * The connection to a shard's master, as last heard. What is sent on it is never redirected: Cluster would
+ * send a script on to another node, and leave the `WAIT` behind it where it was.
+ */
+export function masterOf(redis: RedisClient, shard: number): Redis | undefined {
+  if (!(redis instanceof Cluster)) return redis;
+  const address = redis.slots[SLOTS[shard] ?? 0]?.[0];
+  return redis.nodes().find(({ options }) => `${options.host ?? ''}:${options.port ?? 0}` === address);
 }

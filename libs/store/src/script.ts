@@ -1,8 +1,10 @@
+import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 
 export interface Script {
   readonly name: string;
   readonly lua: string;
+  readonly sha: string;
 }
 
 function readLua(name: string): string {
@@ -12,7 +14,11 @@ function readLua(name: string): string {
 
 /** Every script takes one JSON argument, which it finds decoded in `call`. */
 export function loadScript(name: string): Script {
-  return { name: `cutcard-${name}`, lua: `local call = cjson.decode(ARGV[1])\n${readLua(name)}` };
+  return scriptOf(name, `local call = cjson.decode(ARGV[1])\n${readLua('no-replica')}${readLua(name)}`);
+}
+
+export function scriptOf(name: string, lua: string): Script {
+  return { name, lua, sha: createHash('sha1').update(lua).digest('hex') };
 }
 
 /**

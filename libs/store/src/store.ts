@@ -1,7 +1,6 @@
 import type { BeaconChain } from '#dealer/beacon';
-import { checkDurability, hasReplicas } from './durability.js';
 import { Keyring } from './keyring.js';
-import { Link } from './link.js';
+import { Link, StoreUnavailableError } from './link.js';
 import { MasterKeyFile } from './master-keys.js';
 import { Players } from './players.js';
 import { createRedisClient, isRedisUrl, type RedisClient } from './redis-client.js';
@@ -18,7 +17,7 @@ const TIDY_PAUSE_MS = 1_000;
 
 export interface StoreOptions {
   readonly redisUrl: string;
-  /** How many replicas must have a write before it counts. By default one, if Redis has any. */
+  /** How many replicas must have a write before it counts. By default all that keep up. */
   readonly replicas?: number;
   readonly masterKeyFile: string;
   readonly maxBacklog: number;
@@ -34,16 +33,16 @@ export class Store {
   readonly transfers: Transfers;
   readonly players: Players;
   readonly summaries: Summaries;
+  private readonly subscriptions: Subscriptions;
   private readonly jobs: Repeating[] = [];
 
   private constructor(
     readonly link: Link,
-    private readonly subscriber: RedisClient,
     readonly keyring: Keyring,
     private readonly options: StoreOptions,
   ) {
     const { maxBacklog, beaconChains, report } = options;
-    const subscriptions = new Subscriptions(subscriber);
+    const subscriptions = (this.subscriptions = new Subscriptions(link.redis, report));
     this.sweeper = new Sweeper(link, keyring, maxBacklog);
     this.tables = new Tables({ link, subscriptions, keyring, sweeper: this.sweeper, beaconChains, report });
     this.transfers = new Transfers(link, this.tables, this.sweeper);
@@ -58,24 +57,26 @@ export class Store {
   static async open(options: StoreOptions): Promise<Store> {
     if (!isRedisUrl(options.redisUrl)) {
       throw new SetupError(
-        'REDIS_URL must start with redis://, rediss://, redis+sentinel://, redis+cluster:// or unix:',
+        'REDIS_URL must be redis://HOST, rediss://HOST, redis+sentinel://HOST,HOST/NAME, redis+cluster://HOST,HOST or unix:PATH',
       );
     }
-    const [redis, subscriber] = [createRedisClient(options.redisUrl), createRedisClient(options.redisUrl)];
+    const redis = createRedisClient(options.redisUrl);
     try {
-      await Promise.all([connect(redis), connect(subscriber)]);
-      for (const client of [redis, subscriber]) client.on('error', options.report);
-      await checkDurability(redis);
-      const link = new Link(redis, options.replicas ?? Number(await hasReplicas(redis)));
+      await connect(redis);
+      redis.on('error', options.report);
+      const link = await Link.open(redis, options.replicas);
       const keyring = new Keyring(link, new MasterKeyFile(options.masterKeyFile));
       await keyring.open();
-      const store = new Store(link, subscriber, keyring, options);
+      const store = new Store(link, keyring, options);
       await store.start();
       return store;
     } catch (error) {
       redis.disconnect();
-      subscriber.disconnect();
-      throw error;
+      if (!(error instanceof StoreUnavailableError)) throw error;
+      const { cause } = error;
+      throw cause instanceof SetupError
+        ? cause
+        : new SetupError(`cannot use Redis: ${(cause as Error).message}`);
     }
   }
 
@@ -91,8 +92,8 @@ export class Store {
   async close(): Promise<void> {
     await this.stopJobs();
     await this.transfers.settled();
+    this.subscriptions.close();
     this.link.redis.disconnect();
-    this.subscriber.disconnect();
   }
 
   private async start(): Promise<void> {

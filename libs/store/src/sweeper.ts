@@ -12,6 +12,9 @@ export const SWEEP_PAUSE_MS = 200;
 
 /** A longer gap between sweeps is downtime, and the table clock skips it. */
 const MAX_GAP_MS = 1_500;
+const SAVE_CLOCK_MS = 300;
+/** After a failure even a short gap is downtime, unless another gateway has been sweeping all along. */
+const MAX_GAP_AFTER_FAILURE_MS = SAVE_CLOCK_MS + 2 * SWEEP_PAUSE_MS;
 const CLAIM_MS = 1_000;
 const WORK_PER_SHARD = 100;
 
@@ -29,6 +32,8 @@ interface Reading {
 /** Keeps the table clocks, and finds the deadlines and transfers that any gateway may have to see to. */
 export class Sweeper extends EventEmitter<{ due: [table: string]; abandoned: [ticket: Ticket] }> {
   private readonly readings: Reading[] = SHARDS.map(() => ({ now: 0, atMs: -Infinity, backlog: 0 }));
+  /** By the first shard of a group. */
+  private readonly troubles = new Map<number, 'failed' | 'probed'>();
   isBacklogFull = false;
 
   constructor(
@@ -46,7 +51,11 @@ export class Sweeper extends EventEmitter<{ due: [table: string]; abandoned: [ti
 
   /** Whether every shard has answered lately. */
   get isReachable(): boolean {
-    return this.readings.every(({ atMs }) => performance.now() - atMs < 2 * MAX_GAP_MS);
+    return SHARDS.every((shard) => this.reaches(shard));
+  }
+
+  reaches(shard: number): boolean {
+    return performance.now() - (this.readings[shard]?.atMs ?? -Infinity) < 2 * MAX_GAP_MS;
   }
 
   now(shard: number): TableTime {
@@ -60,10 +69,29 @@ export class Sweeper extends EventEmitter<{ due: [table: string]; abandoned: [ti
     await Promise.all(this.link.shardGroups.map((shards) => this.sweep(shards)));
   }
 
+  sweepGroupOf(shard: number): Promise<void> {
+    return this.sweep(this.link.shardGroups.find((shards) => shards.includes(shard)) ?? []);
+  }
+
   async sweep(shards: readonly number[]): Promise<void> {
+    const [first = 0] = shards;
+    const trouble = this.troubles.get(first);
+    try {
+      await this.read(shards, trouble);
+    } catch (error) {
+      this.troubles.set(first, 'failed');
+      throw error;
+    }
+    if (trouble === 'failed') this.troubles.set(first, 'probed');
+    else this.troubles.delete(first);
+  }
+
+  private async read(shards: readonly number[], trouble: 'failed' | 'probed' | undefined): Promise<void> {
     const results = await this.link.run<ShardResult[]>(sweepScript, shards[0] ?? 0, (call) => ({
       keys: this.keyring.version,
-      maxGapMs: MAX_GAP_MS,
+      isProbe: trouble === 'failed',
+      maxGapMs: trouble ? MAX_GAP_AFTER_FAILURE_MS : MAX_GAP_MS,
+      saveEveryMs: SAVE_CLOCK_MS,
       claimMs: CLAIM_MS,
       limit: WORK_PER_SHARD,
       shards: shards.map(keysOfShard).map((keys) => ({
@@ -73,6 +101,8 @@ export class Sweeper extends EventEmitter<{ due: [table: string]; abandoned: [ti
         outbox: call.key(keys.outbox),
       })),
     }));
+    // First, so that a gateway which cannot read the new keyring counts as cut off.
+    if (results.some(([, fence]) => fence > this.keyring.version)) await this.keyring.refresh();
     for (const [index, [now, , backlog, due, pending]] of results.entries()) {
       this.readings[shards[index] ?? 0] = { now, atMs: performance.now(), backlog };
       for (const table of due) this.emit('due', table);
@@ -81,7 +111,6 @@ export class Sweeper extends EventEmitter<{ due: [table: string]; abandoned: [ti
       }
     }
     this.isBacklogFull = this.backlog >= this.maxBacklog;
-    if (results.some(([, fence]) => fence > this.keyring.version)) await this.keyring.refresh();
   }
 }
 

@@ -59,11 +59,12 @@ export class TableCopy {
     this.listener.appended(this, entry);
   }
 
-  /** Takes a message from the table's channel: a commit after the version that it followed, or just a ring. */
+  /** Takes a message from the table's channel: a commit after the version that it followed, or just a version. */
   hear(message: string): void {
     const split = message.indexOf('\n');
     const text = message.slice(split + 1);
-    if (split < 0 || !this.state) this.isStale = true;
+    if (!this.state) this.isStale = true;
+    else if (split < 0) this.isStale ||= !this.entriesAfter(message);
     else if (message.slice(0, split) === this.version) this.follow(this.state, text);
     else if (!this.entriesAfter(text.slice(0, text.indexOf('\n')))) this.isStale = true;
   }

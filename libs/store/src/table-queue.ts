@@ -8,6 +8,7 @@ import type { Commit, CommitResult, CommitWrite } from './commits.js';
 import { createEntry, encodeEntry, type Entry } from './entry.js';
 import type { Keyring } from './keyring.js';
 import { StoreUnavailableError } from './link.js';
+import { SetupError } from './setup-error.js';
 import { summarise, summaryDiffers } from './summaries.js';
 import type { TableCopy } from './table-copy.js';
 import { newMovement, type BuyInTransfer, type CashOutTransfer, type Ticket } from './transfer.js';
@@ -30,6 +31,7 @@ export interface QueueHost {
   send(commit: Commit): Promise<CommitResult>;
   /** This gateway's own commit is durable. */
   committed(copy: TableCopy, entry: Entry, before: TableState | undefined, cashOuts: readonly Ticket[]): void;
+  readClock(copy: TableCopy): Promise<void>;
   conflicted(): void;
   report(error: unknown): void;
 }
@@ -99,7 +101,9 @@ export class TableQueue {
     } catch (error) {
       this.copy.isStale = true;
       this.host.report(error);
-      if (error instanceof StoreUnavailableError) return requests.map(() => refuse('service.unavailable'));
+      if (error instanceof StoreUnavailableError || error instanceof SetupError) {
+        return requests.map(() => refuse('service.unavailable'));
+      }
       if (requests.length <= 1) return [refuse('service.internal')];
       // One faulty request must not take its neighbours with it.
       const replies = [];
@@ -147,6 +151,8 @@ export class TableQueue {
         host.conflicted();
       } else if (result === 'keys') {
         await host.keyring.refresh();
+      } else if (result === 'late') {
+        await host.readClock(copy);
       } else if (result[0] === 'decided') {
         return [result[1] === 'finished' ? TRANSFER_FINISHED : (JSON.parse(result[1]) as TableReply)];
       } else {
@@ -217,6 +223,7 @@ function describeWrite(copy: TableCopy, draft: Draft, entry: Entry): CommitWrite
   const { state, records, context } = draft;
   const deadline = nextDeadline(state);
   return {
+    now: entry.now,
     entry: encodeEntry(entry),
     snapshot: copy.needsSnapshot ? JSON.stringify(state) : undefined,
     deadline: before && nextDeadline(before) === deadline ? undefined : deadline,

@@ -50,7 +50,7 @@ export class Tables extends EventEmitter<TableNews> {
 
   constructor(private readonly options: TablesOptions) {
     super();
-    const { link, keyring, subscriptions, report } = options;
+    const { link, keyring, subscriptions, sweeper, report } = options;
     const commits = link.shardGroups.flatMap((shards) =>
       Array<Commits>(shards.length).fill(new Commits(link)),
     );
@@ -61,6 +61,7 @@ export class Tables extends EventEmitter<TableNews> {
       isSubscribed: (copy) => subscriptions.has(copy.keys.log(copy.id)),
       send: (commit) =>
         commits[commit.keys.shard]?.send(commit) ?? Promise.reject(new RangeError('No such shard')),
+      readClock: ({ keys }) => sweeper.sweepGroupOf(keys.shard),
       conflicted: () => this.emit('conflict'),
       committed: (copy, entry, before, cashOuts) => {
         for (const ticket of cashOuts) this.emit('cashOut', ticket);
@@ -91,7 +92,8 @@ export class Tables extends EventEmitter<TableNews> {
   async follow(table: string): Promise<void> {
     const queue = this.queueOf(table);
     this.followed.add(table);
-    await this.options.subscriptions.add(queue.copy.keys.log(table), (message) => {
+    const { keys } = queue.copy;
+    await this.options.subscriptions.add(keys.log(table), keys.shard, (message) => {
       queue.hear(message);
     });
   }
@@ -104,15 +106,15 @@ export class Tables extends EventEmitter<TableNews> {
   /** To be called about once a second. */
   tidy(): void {
     const nowMs = performance.now();
+    this.options.subscriptions.probe();
     for (const [table, queue] of this.queues) {
-      if (!queue.isIdle) continue;
       const { copy, lastUsedMs } = queue;
       const channel = copy.keys.log(table);
       if (!this.followed.has(table)) {
-        if (!copy.state || nowMs - lastUsedMs > UNUSED_MS) this.queues.delete(table);
+        if (queue.isIdle && (!copy.state || nowMs - lastUsedMs > UNUSED_MS)) this.queues.delete(table);
       } else if (!this.options.subscriptions.has(channel)) {
         void this.options.subscriptions.renew(channel);
-      } else if (copy.isStale || nowMs - lastUsedMs > QUIET_MS) {
+      } else if (queue.isIdle && (copy.isStale || nowMs - lastUsedMs > QUIET_MS)) {
         void this.checkQuiet(queue);
       }
     }

@@ -54,7 +54,7 @@ export interface Change {
 
 export const LEAVE = 'leave';
 
-/** Sitting and leaving can go on without a round ever ending, so their answers need a bound of their own. */
+/** Answers to a leave outlast rounds, so they need a bound of their own. */
 const MAX_LEAVE_ANSWERS = 64;
 
 export function newTable(id: string, kind: string, config: TableConfig): TableState {
@@ -83,7 +83,8 @@ export function withEvent(state: TableState, event: TableEvent): TableState {
     eventCount,
     custody,
     // The settled round's answers stay for one more round: the reply to its last move may have been lost.
-    answers: answers.filter((answer) => answer.round >= number),
+    // A leave names no round, so nothing but its answer stops a late repeat from freeing a new seat.
+    answers: answers.filter((answer) => answer.round >= number || answer.asked === LEAVE),
     totals: {
       rounds: totals.rounds + 1,
       withheldRounds: totals.withheldRounds + Number(bets.some((bet) => bet.withheld)),

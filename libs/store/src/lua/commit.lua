@@ -5,12 +5,13 @@
 --   'ok', or {'ok', floor, number...} with the numbers of its cash-outs
 --   'stale'              the table or the Redis process is not the one decided on
 --   'keys'               the keyring is out of date
+--   'late'               it was decided too long ago by the table clock
 --   {'decided', outcome} its buy-in had been decided before, and nothing was written
 --include books
 --include fence
 --include process
 
-local fences = {}
+local fences, clocks = {}, {}
 
 local function version_of(log)
   local last = redis.call('LINDEX', log, -1)
@@ -20,7 +21,8 @@ end
 local function announce(c, log)
   -- The sender needs no echo of its own commit.
   if redis.call('PUBSUB', call.count, log)[2] <= c.listeners then return end
-  redis.call(call.publish, log, call.doorbell and '' or (c.version .. '\n' .. ARGV[c.entry]))
+  local entry = ARGV[c.entry]
+  redis.call(call.publish, log, call.doorbell and string.match(entry, '^[^\n]*') or (c.version .. '\n' .. entry))
 end
 
 local function commit(c)
@@ -30,6 +32,10 @@ local function commit(c)
   local fence = fences[meta][c.keys] or raise_fence(meta, c.keys)
   fences[meta] = { [c.keys] = fence }
   if fence > c.keys then return 'keys' end
+  if c.now then
+    clocks[meta] = clocks[meta] or tonumber(redis.call('HGET', meta, 'clock') or 0)
+    if clocks[meta] - c.now > call.maxLagMs then return 'late' end
+  end
 
   if c.buyIn then
     local outcome = recall(c.buyIn)

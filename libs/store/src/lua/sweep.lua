@@ -1,6 +1,7 @@
 -- Moves each shard's table clock on, and hands out the work that is due.
 -- The clock follows Redis's own, but skips any gap in which no gateway swept: downtime costs no player a move.
--- call: keys, maxGapMs, claimMs, limit, shards [{meta, deadlines, pending, outbox}].
+-- A gateway whose last sweep failed only probes: its scripts may be running while no move can be acknowledged.
+-- call: keys, isProbe, maxGapMs, saveEveryMs, claimMs, limit, shards [{meta, deadlines, pending, outbox}].
 -- Returns for each shard {now, fence, backlog, {due table...}, {pending transfer, its number, ...}}.
 --include fence
 
@@ -10,9 +11,10 @@ local real = time[1] * 1000 + math.floor(time[2] / 1000)
 local function tick(meta)
   local stored = redis.call('HMGET', meta, 'real', 'clock')
   local gap = real - (stored[1] or 0)
+  if call.isProbe then return tonumber(stored[2] or real) end
   local was_down = gap < 0 or gap > call.maxGapMs
   local now = (stored[2] or real) + (was_down and 0 or gap)
-  if was_down or gap >= call.maxGapMs / 3 then redis.call('HSET', meta, 'real', real, 'clock', now) end
+  if was_down or gap >= call.saveEveryMs then redis.call('HSET', meta, 'real', real, 'clock', now) end
   return now
 end
 
@@ -20,7 +22,7 @@ local results = {}
 for i, shard in ipairs(call.shards) do
   local meta, deadlines = KEYS[shard.meta], KEYS[shard.deadlines]
   local now = tick(meta)
-  local due = redis.call('ZRANGEBYSCORE', deadlines, '-inf', now, 'LIMIT', 0, call.limit)
+  local due = call.isProbe and {} or redis.call('ZRANGEBYSCORE', deadlines, '-inf', now, 'LIMIT', 0, call.limit)
   -- The caller has these to itself for a moment. If it dies, they come due again.
   for _, table_id in ipairs(due) do redis.call('ZADD', deadlines, now + call.claimMs, table_id) end
   results[i] = {
