@@ -22,6 +22,8 @@ export class Settings implements Place {
   readonly dataDir: string;
   readonly redisUrl: string;
   readonly replicas: number | undefined;
+  /** How long a stopping gateway goes on serving after its readiness has dropped. */
+  readonly drainMs: number;
   readonly masterKeyFile: string;
   readonly maxBacklog: number;
   readonly guestChips: number;
@@ -39,6 +41,8 @@ export class Settings implements Place {
   ) {
     ({ host: this.host, port: this.port, dataDir: this.dataDir, redisUrl: this.redisUrl } = place);
     this.replicas = variables.integer('CUTCARD_REDIS_REPLICAS', 0, 9);
+    const isOnlyGateway = variables.text('REDIS_URL') === undefined;
+    this.drainMs = variables.integer('CUTCARD_DRAIN_MS', 0, 600_000) ?? (isOnlyGateway ? 0 : 2_000);
     this.masterKeyFile = variables.text('CUTCARD_MASTER_KEY_FILE') ?? join(place.dataDir, 'master-key');
     this.maxBacklog = variables.integer('CUTCARD_MAX_BACKLOG', 1, 1e9) ?? 100_000;
     this.guestChips = variables.integer('CUTCARD_GUEST_CHIPS', 1, MAX_AMOUNT) ?? 1_000_000;

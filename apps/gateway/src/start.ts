@@ -1,5 +1,6 @@
 import 'reflect-metadata';
 import type { AddressInfo } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { ValidationPipe } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { ExpressAdapter, type NestExpressApplication } from '@nestjs/platform-express';
@@ -69,6 +70,8 @@ export async function startGateway(settings: Settings): Promise<Gateway> {
     url: `http://${settings.host.includes(':') ? `[${settings.host}]` : settings.host}:${port}`,
     async stop(): Promise<void> {
       readiness.isDraining = true;
+      // Play goes on while balancers notice, so that no client is sent back here.
+      await sleep(settings.drainMs);
       await router.drain();
       await close();
     },

@@ -56,6 +56,8 @@ export class Connection extends Emitter<ServerMessages & { state: ConnectionStat
         this.emit(name, message);
       });
     }
+    // If only this gateway is cut off, the table's clocks are still running.
+    this.socket.on('unavailable', () => this.socket.io.engine.close());
     this.socket.on('connect', () => {
       this.hasConnected = true;
       this.enter('connected');

@@ -95,6 +95,8 @@ export interface ServerMessages {
   lobby: LobbyPage;
   /** The key history has grown to this many statements. */
   keys: { readonly length: number };
+  /** Repeated while this gateway cannot reach a watched table's store. Another gateway may be able to. */
+  unavailable: { readonly code: 'service.unavailable'; readonly tables: readonly string[] };
   /** The reply to a command that was sent without an acknowledgement callback. */
   reply: { readonly command: string; readonly reply: unknown };
 }

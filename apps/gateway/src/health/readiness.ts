@@ -11,6 +11,8 @@ export class Readiness {
   get problem(): string | undefined {
     if (this.isDraining) return 'The gateway is shutting down.';
     if (this.store.keyring.isLockedOut) return 'This gateway lacks the current master key.';
-    return this.store.sweeper.isReachable ? undefined : 'Redis is not answering.';
+    return this.store.sweeper.isReachable
+      ? undefined
+      : 'Redis is not answering, or is not safe to use. The log says why.';
   }
 }

@@ -18,8 +18,8 @@ const CALLS_TO_ACT = new Set<TableEvent['type']>(['committed', 'locked', 'dealt'
 interface Audience {
   /** Those who have the table's current version. */
   readonly peers: Set<Peer>;
-  /** Those, and the ones still waiting for it. */
-  readonly holders: Set<Peer>;
+  /** Those, and the ones still waiting for it, each with how many of its requests have not failed. */
+  readonly holders: Map<Peer, number>;
   readonly following: Promise<void>;
 }
 
@@ -53,10 +53,10 @@ export class Audiences {
     this.checkRoom(peer, table);
     let audience = this.byTable.get(table);
     if (!audience) {
-      audience = { peers: new Set(), holders: new Set(), following: this.store.tables.follow(table) };
+      audience = { peers: new Set(), holders: new Map(), following: this.store.tables.follow(table) };
       this.byTable.set(table, audience);
     }
-    audience.holders.add(peer);
+    audience.holders.set(peer, (audience.holders.get(peer) ?? 0) + 1);
     peer.tables.add(table);
     try {
       await audience.following;
@@ -69,7 +69,10 @@ export class Audiences {
       if (audience.holders.has(peer)) audience.peers.add(peer);
       return { version: copy.version, now: this.store.sweeper.now(copy.keys.shard) };
     } catch (error) {
-      if (!audience.peers.has(peer)) this.remove(peer, table);
+      // A client that reconnects may ask twice, and the other request may yet succeed.
+      const requests = audience.holders.get(peer);
+      if (requests === 1) this.remove(peer, table);
+      else if (requests) audience.holders.set(peer, requests - 1);
       throw error;
     }
   }
