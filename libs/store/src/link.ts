@@ -24,7 +24,7 @@ export class Link {
   private readonly masters = new WeakMap<Redis, Master>();
   private slotsRefreshedMs = -Infinity;
 
-  private constructor(
+  constructor(
     /** For reads that need no replica, because they decide nothing and show no chip or card. */
     readonly redis: RedisClient,
     private readonly fixedReplicas: number | undefined,
