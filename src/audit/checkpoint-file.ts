@@ -10,7 +10,10 @@ const MAX_CHECKPOINT_CHARS = 100_000;
 export function asCheckpoint(source: string, text: unknown): Note {
   if (typeof text !== 'string')
     throw cannotRead(source, 'it does not start with {"checkpoint": …}, as a saved log does');
-  const note = `${text.trim().replace(/[ \t\r]+\n/g, '\n')}\n`;
+  const note = `${text
+    .trim()
+    .replace(/\r\n?/g, '\n')
+    .replace(/(?<![ \t])[ \t]+\n/g, '\n')}\n`;
   try {
     readCheckpoint(note);
     return note;

@@ -1,6 +1,7 @@
 import { sql as raw } from 'kysely';
 import type { JournalEntry } from '#store/transfer';
 import { readPage, type Page, type PageQuery } from './page.js';
+import { playerRows } from './player-rows.js';
 import type { Sql, Tables } from './schema.js';
 
 export interface StoredTransfer extends JournalEntry {
@@ -44,12 +45,9 @@ const byNumber = ({ number }: { number: number }): number => number;
 export function playerTransfers(sql: Sql, player: string, page: PageQuery): Promise<Page<StoredTransfer>> {
   return readPage<StoredTransfer>(page, byNumber, async (before, count) => {
     const rows = await sql
-      .selectFrom('transfers')
+      .selectFrom(playerRows<Tables['transfers']>('transfers', 'number', { player, before, count }).as('own'))
       .select(['number', 'id', 'player', 'kind', 'table', 'amount', 'unixMs'])
-      .where('player', '=', player)
-      .where('number', '<', before)
       .orderBy('number', 'desc')
-      .limit(count)
       .execute();
     return rows.map(({ table, ...row }) => (table === null ? row : { ...row, table }));
   });

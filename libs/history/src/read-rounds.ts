@@ -1,6 +1,7 @@
 import type { SelectQueryBuilder } from 'kysely';
 import type { RoundRecord } from '#protocol/statements';
 import { readPage, type Page, type PageQuery } from './page.js';
+import { playerRows } from './player-rows.js';
 import type { Sql, Tables } from './schema.js';
 
 type RoundRow = Omit<Tables['rounds'], 'hash'>;
@@ -73,13 +74,10 @@ export function playerRounds(sql: Sql, player: string, page: PageQuery): Promise
     (item) => item.index,
     async (before, count) => {
       const rows = await sql
-        .selectFrom('bets')
-        .innerJoin('rounds', 'rounds.index', 'bets.index')
-        .select(['table', 'round', 'bets.index', 'unixMs', 'seat', 'bets.staked', 'bets.payout', 'withheld'])
-        .where('player', '=', player)
-        .where('bets.index', '<', before)
-        .orderBy('bets.index', 'desc')
-        .limit(count)
+        .selectFrom(playerRows<Tables['bets']>('bets', 'index', { player, before, count }).as('own'))
+        .innerJoin('rounds', 'rounds.index', 'own.index')
+        .select(['table', 'round', 'own.index', 'unixMs', 'seat', 'own.staked', 'own.payout', 'withheld'])
+        .orderBy('own.index', 'desc')
         .execute();
       return rows.map((row) => ({ ...row, withheld: row.withheld === 1 }));
     },
