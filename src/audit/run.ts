@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { Presets, SingleBar } from 'cli-progress';
 import type { Finding } from '#audit/check-entry';
 import { LogAudit, type AuditReport } from '#audit/log-audit';
@@ -21,6 +22,8 @@ export interface AuditOptions extends Omit<TrustOptions, 'keys'> {
 
 /** Throws `UsageError` if there is nothing that can be audited. */
 export async function runAudit(source: string, options: AuditOptions): Promise<AuditReport> {
+  // Otherwise this thread's garbage alone grows past 300 MB on Node 24, though little of it is in use.
+  setFlagsFromString('--optimize-for-size');
   const pinnedKey = readPinnedKey(options.key);
   const chains = await readBeaconChains(options.beaconChain);
   const since = await readSince(options.since);
