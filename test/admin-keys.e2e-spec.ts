@@ -47,7 +47,8 @@ describe('rotation', () => {
 
     const totals = async () => {
       const { items } = await admin.get('tables?limit=200');
-      const sum = (field: string) => items.reduce((total: number, table: any) => total + table[field], 0);
+      const sum = (field: string) =>
+        items.reduce((total: number, table: any) => total + Number(table[field]), 0);
       return { seated: sum('seated'), rounds: sum('rounds') };
     };
     const playing = tables.map((table, index) =>

@@ -64,9 +64,10 @@ export async function eventually<Value>(
   ask: () => Value | Promise<Value>,
   timeoutMs = 15_000,
 ): Promise<NonNullable<Value>> {
-  for (const deadlineMs = Date.now() + timeoutMs; Date.now() < deadlineMs; await sleep(50)) {
+  for (const deadlineMs = Date.now() + timeoutMs; Date.now() < deadlineMs;) {
     const value = await ask();
     if (value) return value;
+    await sleep(50);
   }
   throw new Error(`This never held: ${ask.toString()}`);
 }

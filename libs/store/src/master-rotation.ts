@@ -42,8 +42,7 @@ export class MasterRotation {
     const { next, passedOver } = await this.successor();
     if (!(await this.isReadEverywhere(next))) return;
     await this.keyring.change((draft) => {
-      if (!this.isSpare(next)) return;
-      draft.reseal(next, passedOver);
+      if (this.isSpare(next)) draft.reseal(next, passedOver);
     });
   }
 
@@ -94,7 +93,7 @@ export class MasterRotation {
 
   /** False if another rotation got there first. */
   private async isReadEverywhere(next: MasterKey): Promise<boolean> {
-    for (let startMs: number | undefined; ; await sleep(POLL_MS)) {
+    for (let startMs: number | undefined; ;) {
       const { nowMs, readers } = await this.report();
       const deadlineMs = (startMs ??= nowMs) + SHARING_MS;
       const lacking = readers.filter(({ masters }) => !masters.includes(next.id));
@@ -108,6 +107,7 @@ export class MasterRotation {
             `${lacking.map(({ place }) => place).join(' or ')}. Copy the file there, then rotate again.`,
         );
       }
+      await sleep(POLL_MS);
     }
   }
 

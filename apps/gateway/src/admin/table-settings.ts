@@ -64,7 +64,7 @@ export class NewTable extends TableChange {
   id!: string;
 }
 
-export function createdConfig({ id, ...settings }: NewTable, beacon: Beacon): TableConfig {
+export function createdConfig({ id, ...settings }: Readonly<NewTable>, beacon: Beacon): TableConfig {
   const { game } = settings;
   if (game === undefined)
     throw new RefusalError('input.invalid', `game must be one of ${GAME_NAMES.join(', ')}`);
@@ -75,12 +75,12 @@ export function createdConfig({ id, ...settings }: NewTable, beacon: Beacon): Ta
 /** Throws `RefusalError`. */
 export function changedConfig(
   base: TableConfig,
-  change: TableChange,
+  change: Readonly<TableChange>,
   beacon: Beacon,
   isNew = false,
 ): TableConfig {
   const { rules, maxPayout, clocks, chain, ...plain } = change;
-  let config = { ...base, ...given(plain), clocks: { ...base.clocks, ...given(clocks ?? {}) } };
+  let config = { ...base, ...given(plain), clocks: { ...base.clocks, ...(clocks && given(clocks)) } };
   if (change.entropy === undefined && (isNew || !isShared(base))) config = withUsualEntropy(config, beacon);
   const kept = config.entropy === 'beacon' ? (config.chain ?? beacon.chains[0]) : undefined;
   try {
