@@ -41,7 +41,7 @@ describe('rotation', () => {
         '--json',
         '--save',
         join(service.dataDir, file),
-        ...['--players', String(players), '--rounds', String(rounds)],
+        ...['--players', String(players), '--rounds', String(rounds), '--think-ms', '10'],
       ]);
     expect((await bots('mines', 2, 2, 'early.jsonl')).json).toMatchObject({ ok: true, failed: 0 });
 
@@ -52,7 +52,7 @@ describe('rotation', () => {
       return { seated: sum('seated'), rounds: sum('rounds') };
     };
     const playing = tables.map((table, index) =>
-      bots(table, shares[index]!, 15 * TURNS + 30, `${table}.jsonl`),
+      bots(table, shares[index]!, 5 * TURNS + 50, `${table}.jsonl`),
     );
     await eventually(async () => (await totals()).seated > BOTS * 0.9, 60_000);
     const before = await totals();
