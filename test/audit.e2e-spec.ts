@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test } from '@jest/globals';
+import { forgeBeacon, signBeacon, startBeacon } from './kit/beacon.js';
 import { freePort } from './kit/child.js';
 import { runCli } from './kit/cli.js';
 import { House, type RoundPlan } from './kit/house.js';
@@ -65,6 +66,21 @@ test('a log saved again by another tool reads the same, and --save writes it pla
   const { json } = await runCli(['audit', '-', '--json', '--save', copy], { input });
   expect(json).toMatchObject({ ok: true, rounds: 4, problems: [] });
   expect(readFileSync(copy, 'utf8')).toBe(jsonLines(log));
+});
+
+test('beacons count only on a chain that the auditor trusts, and a forged one never', async () => {
+  const relay = await startBeacon();
+  const { chain, chainFile } = relay;
+  await relay.stop();
+  const beacons = fileOf(
+    logOf(2, (round) => ({
+      beacon: { chain: chain.hash, round, signature: round === 1 ? signBeacon(round) : forgeBeacon(round) },
+    })),
+  );
+  expect((await audit(beacons)).json.problems).toMatchObject([{ round: 1 }, { round: 2 }]);
+  expect((await audit(beacons, '--beacon-chain', chainFile)).json.problems).toMatchObject([
+    { code: 'beacon', round: 2 },
+  ]);
 });
 
 const earlier = logOf(2);

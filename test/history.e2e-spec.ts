@@ -74,7 +74,7 @@ const openStore = ({ redisUrl, dataDir }: TestService) =>
   });
 
 describe.each(['SQLite', 'PostgreSQL'])('a service on %s', (kind) => {
-  const environment = () => (kind === 'SQLite' ? {} : onPostgres());
+  const environment = () => (kind === 'SQLite' ? Promise.resolve({}) : onPostgres());
 
   test('publishes its rounds with proofs, and passes the audit after a rotation and a kill', async () => {
     const env = await environment();

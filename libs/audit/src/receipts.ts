@@ -65,8 +65,10 @@ export class Receipts {
     this.#waiting.delete(name);
     return receipts.flatMap((receipt) => {
       const conflict = findConflict(record, receipt);
-      if (!conflict) this.matched++;
-      if (!conflict) return [];
+      if (!conflict) {
+        this.matched++;
+        return [];
+      }
       const message = `${conflict.message}: see the receipt on line ${receipt.line}`;
       return [fromElsewhere(receipt, keys) ?? { code: conflict.code, message }];
     });

@@ -4,6 +4,11 @@ import type { PlayerRound, StoredRound } from '#history/read-rounds';
 import { RefusalError } from '#protocol/errors';
 import type { RoundRecord } from '#protocol/statements';
 
+// The classes describe answers to OpenAPI, and are never instantiated.
+
+/** A page, with its items under the given name. */
+export type Listed<Name extends string, Item> = Record<Name, Item[]> & { next: number | null };
+
 const Whole = (description?: string): PropertyDecorator => ApiProperty({ type: 'integer', description });
 const CHIPS = 'In hundredths of a chip.';
 
@@ -70,7 +75,7 @@ export class RoundProofAnswer extends ProofAnswer {
 }
 
 /** Throws `RefusalError` where there is no proof because the log has not reached `size`. */
-export function proofAnswer(hashes: readonly Uint8Array[] | undefined, size: number): ProofAnswer {
+export function proofAnswer(hashes: readonly Uint8Array[] | undefined, size: number): { proof: string[] } {
   if (!hashes) throw new RefusalError('input.invalid', `the log has fewer than ${size} entries`);
   return { proof: hashes.map((hash) => Buffer.from(hash).toString('base64')) };
 }

@@ -35,7 +35,7 @@ export class LogController {
   @Get('inclusion')
   @ApiOperation({ summary: 'Proof that an entry is in the log of a given size' })
   @ApiOkResponse({ type: ProofAnswer })
-  async inclusion(@Query() { index, size }: InclusionQuery): Promise<ProofAnswer> {
+  async inclusion(@Query() { index, size }: InclusionQuery): Promise<{ proof: string[] }> {
     if (index >= size) throw new RefusalError('input.invalid', 'index must be below size');
     return proofAnswer(await this.history.read('inclusionProof', index, size), size);
   }
@@ -43,7 +43,7 @@ export class LogController {
   @Get('consistency')
   @ApiOperation({ summary: 'Proof that a later log extends an earlier one' })
   @ApiOkResponse({ type: ProofAnswer })
-  async consistency(@Query() { from, to }: ConsistencyQuery): Promise<ProofAnswer> {
+  async consistency(@Query() { from, to }: ConsistencyQuery): Promise<{ proof: string[] }> {
     if (from > to) throw new RefusalError('input.invalid', 'from must not be above to');
     return proofAnswer(await this.history.read('consistencyProof', from, to), to);
   }

@@ -2,8 +2,10 @@ import { Controller, Get, Header, Query, Req } from '@nestjs/common';
 import { ApiBearerAuth, ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
 import type { Request } from 'express';
 import { History } from '#history/history';
+import type { StoredTransfer } from '#history/read-books';
+import type { PlayerRound } from '#history/read-rounds';
 import { SignIn } from '../auth/sign-in.js';
-import { OwnRoundsAnswer, TransfersAnswer } from './answers.js';
+import { OwnRoundsAnswer, TransfersAnswer, type Listed } from './answers.js';
 import { PageParameters } from './queries.js';
 
 @ApiTags('history')
@@ -19,7 +21,10 @@ export class OwnHistoryController {
   @Header('Cache-Control', 'no-store')
   @ApiOperation({ summary: "The player's finished rounds, newest first" })
   @ApiOkResponse({ type: OwnRoundsAnswer })
-  async rounds(@Req() request: Request, @Query() page: PageParameters): Promise<OwnRoundsAnswer> {
+  async rounds(
+    @Req() request: Request,
+    @Query() page: PageParameters,
+  ): Promise<Listed<'rounds', PlayerRound>> {
     const { player } = await this.signIn.identifyBearer(request.headers.authorization);
     const { items, next } = await this.history.playerRounds(player, page);
     return { rounds: items, next };
@@ -29,7 +34,10 @@ export class OwnHistoryController {
   @Header('Cache-Control', 'no-store')
   @ApiOperation({ summary: "The player's transfers, newest first" })
   @ApiOkResponse({ type: TransfersAnswer })
-  async transfers(@Req() request: Request, @Query() page: PageParameters): Promise<TransfersAnswer> {
+  async transfers(
+    @Req() request: Request,
+    @Query() page: PageParameters,
+  ): Promise<Listed<'transfers', StoredTransfer>> {
     const { player } = await this.signIn.identifyBearer(request.headers.authorization);
     const { items, next } = await this.history.playerTransfers(player, page);
     return { transfers: items, next };

@@ -1,8 +1,10 @@
 import { Controller, Get, Param, Query } from '@nestjs/common';
 import { ApiNotFoundResponse, ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
 import { History } from '#history/history';
+import type { StoredRound } from '#history/read-rounds';
+import type { Note, RoundRecord } from '#protocol/statements';
 import { Store } from '#store/store';
-import { proofAnswer, RecordAnswer, RoundProofAnswer, TableRoundsAnswer } from './answers.js';
+import { proofAnswer, RecordAnswer, RoundProofAnswer, TableRoundsAnswer, type Listed } from './answers.js';
 import { PageParameters, RoundPath, TablePath } from './queries.js';
 
 @ApiTags('history')
@@ -17,7 +19,10 @@ export class RoundsController {
   @ApiOperation({ summary: "A table's finished rounds, newest first" })
   @ApiOkResponse({ type: TableRoundsAnswer })
   @ApiNotFoundResponse({ description: 'table.not-found' })
-  async list(@Param() { table }: TablePath, @Query() page: PageParameters): Promise<TableRoundsAnswer> {
+  async list(
+    @Param() { table }: TablePath,
+    @Query() page: PageParameters,
+  ): Promise<Listed<'rounds', StoredRound>> {
     const { items, next } = await this.history.tableRounds(table, page);
     // Tells a table that has not played yet from a mistyped one.
     if (items.length === 0 && page.before === undefined) await this.store.tables.read(table);
@@ -28,7 +33,7 @@ export class RoundsController {
   @ApiOperation({ summary: "A round's signed record" })
   @ApiOkResponse({ type: RecordAnswer })
   @ApiNotFoundResponse({ description: 'round.not-found' })
-  async record(@Param() { table, round }: RoundPath): Promise<RecordAnswer> {
+  async record(@Param() { table, round }: RoundPath): Promise<RoundRecord> {
     return (await this.history.round(table, round)).record;
   }
 
@@ -36,7 +41,9 @@ export class RoundsController {
   @ApiOperation({ summary: 'Proof that the round is in the log, with the latest checkpoint' })
   @ApiOkResponse({ type: RoundProofAnswer })
   @ApiNotFoundResponse({ description: 'round.not-found' })
-  async proof(@Param() { table, round }: RoundPath): Promise<RoundProofAnswer> {
+  async proof(
+    @Param() { table, round }: RoundPath,
+  ): Promise<{ index: number; checkpoint: Note; proof: string[] }> {
     const { index } = await this.history.round(table, round);
     const { checkpoint, size } = await this.history.checkpoint();
     return {
