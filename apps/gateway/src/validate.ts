@@ -1,4 +1,4 @@
-import { validateSync, type ValidationError } from 'class-validator';
+import { getMetadataStorage, validateSync, ValidationTypes, type ValidationError } from 'class-validator';
 import { RefusalError } from '#protocol/errors';
 
 const MAX_QUOTED_CHARS = 40;
@@ -11,13 +11,53 @@ export function refusalOf(errors: readonly ValidationError[]): RefusalError {
   return new RefusalError('input.invalid', errors.flatMap((error) => messages(error, '')).join('; '));
 }
 
-/** Checks a socket message against a class's declared fields and decorators. Throws `RefusalError`. */
-export function readMessage<Message extends object>(Dto: new () => Message, payload: unknown = {}): Message {
+type Fields = Record<string, unknown>;
+type Rule = (message: Fields) => boolean;
+
+/**
+ * `validateSync` gathers a class's decorators anew for every message, which costs far more than running them.
+ * These are the same validators, gathered once. They can only accept: what they cannot judge, they fail.
+ */
+function rulesOf(Dto: new () => object): Rule[] {
+  const storage = getMetadataStorage();
+  const all = storage.getTargetValidationMetadatas(Dto, '', false, false);
+  const conditions = all.filter(({ type }) => type === ValidationTypes.CONDITIONAL_VALIDATION);
+  return all
+    .filter((metadata) => !conditions.includes(metadata))
+    .map(({ type, each, propertyName: property, constraints, constraintCls }): Rule => {
+      if (type !== ValidationTypes.CUSTOM_VALIDATION || each) return () => false;
+      const validators = storage.getTargetValidatorConstraints(constraintCls).map(({ instance }) => instance);
+      const applies = conditions
+        .filter(({ propertyName }) => propertyName === property)
+        .map((condition) => condition.constraints[0] as (object: object, value: unknown) => boolean);
+      return (object) => {
+        const value = object[property];
+        const context = { targetName: Dto.name, property, object, value, constraints };
+        return (
+          !applies.every((condition) => condition(object, value)) ||
+          validators.every((validator) => validator.validate(value, context) === true)
+        );
+      };
+    });
+}
+
+/** Checks socket messages against a class's declared fields and decorators. The reader throws `RefusalError`. */
+export function messageReader<Message extends object>(Dto: new () => Message): (payload: unknown) => Message {
+  const rules = rulesOf(Dto);
+  return (payload = {}) => {
+    const message = fill(new Dto(), payload);
+    if (rules.every((rule) => rule(message as Fields))) return message;
+    const errors = validateSync(message, { forbidUnknownValues: false, stopAtFirstError: true });
+    if (errors.length > 0) throw refusalOf(errors);
+    return message;
+  };
+}
+
+function fill<Message extends object>(message: Message, payload: unknown): Message {
   if (typeof payload !== 'object' || payload === null || Array.isArray(payload)) {
     throw new RefusalError('input.invalid', 'the message must be an object');
   }
-  const message = new Dto();
-  for (const [field, value] of Object.entries(payload)) {
+  for (const field of Object.keys(payload)) {
     if (!Object.hasOwn(message, field)) {
       throw new RefusalError(
         'input.invalid',
@@ -25,9 +65,7 @@ export function readMessage<Message extends object>(Dto: new () => Message, payl
       );
     }
     // Clients in some languages send null for a field that they leave out.
-    (message as Record<string, unknown>)[field] = value ?? undefined;
+    (message as Fields)[field] = (payload as Fields)[field] ?? undefined;
   }
-  const errors = validateSync(message, { forbidUnknownValues: false, stopAtFirstError: true });
-  if (errors.length > 0) throw refusalOf(errors);
   return message;
 }

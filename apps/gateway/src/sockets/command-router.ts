@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import type { CommandName, Commands } from '#protocol/commands';
 import { refuse, RefusalError, type Reply } from '#protocol/errors';
 import { Log } from '../log.js';
-import { readMessage } from '../validate.js';
+import { messageReader } from '../validate.js';
 import { Packet, type CommandListener, type Peer } from './peer.js';
 
 const MAX_ECHOED_NAME_CHARS = 40;
@@ -33,7 +33,8 @@ export class CommandRouter extends EventEmitter<RouterNews> {
     Dto: new () => Message,
     handle: (peer: Peer, message: Message) => Answering<Commands[Name]['reply']>,
   ): void {
-    this.routes.set(name, (peer, payload) => handle(peer, readMessage(Dto, payload)));
+    const read = messageReader(Dto);
+    this.routes.set(name, (peer, payload) => handle(peer, read(payload)));
   }
 
   readonly receive: CommandListener = (peer, name, payload, ackId) => {
