@@ -1,3 +1,4 @@
+import { writeSync } from 'node:fs';
 import type { Duplex } from 'node:stream';
 import type { Socket } from 'socket.io';
 import type { ServerMessages } from '#protocol/events';
@@ -21,9 +22,15 @@ interface SocketInternals {
   onevent(packet: { id?: number; data?: unknown[] }): void;
 }
 
+interface Stream extends Duplex {
+  readonly encrypted?: boolean;
+  /** Null once it is closed. Its descriptor is negative on Windows. */
+  readonly _handle?: { readonly fd: number } | null;
+}
+
 interface EngineInternals {
   readonly writeBuffer: readonly unknown[];
-  readonly transport: { readonly socket?: { readonly readyState: number; readonly _socket?: Duplex } };
+  readonly transport: { readonly socket?: { readonly readyState: number; readonly _socket?: Stream } };
 }
 
 /** One Socket.IO packet of the main namespace. */
@@ -101,7 +108,7 @@ export class Peer {
     if ((stream?.writableLength ?? 0) > MAX_UNREAD_BYTES || writeBuffer.length > MAX_UNREAD_PACKETS) {
       this.drop();
     } else if (stream && writeBuffer.length === 0) {
-      stream.write(owed.length === 1 ? first.frame : Buffer.concat(owed.map(({ frame }) => frame)));
+      write(stream, owed.length === 1 ? first.frame : Buffer.concat(owed.map(({ frame }) => frame)));
     } else {
       // Long polling, or Engine.IO still holds earlier packets, which these must not overtake.
       for (const { text } of owed) socket.conn.write(text);
@@ -113,4 +120,17 @@ export class Peer {
     (this.socket.conn as unknown as EngineInternals).transport.socket?._socket?.destroy();
     this.socket.conn.close(true);
   }
+}
+
+/** Straight to the kernel while the stream holds nothing back: its bookkeeping costs half as much again. */
+function write(stream: Stream, bytes: Buffer): void {
+  const isClear = stream.writableLength === 0 && !stream.writableEnded && !stream.encrypted;
+  const descriptor = isClear ? (stream._handle?.fd ?? -1) : -1;
+  let written = 0;
+  try {
+    if (descriptor >= 0) written = writeSync(descriptor, bytes, 0, bytes.length);
+  } catch {
+    // The socket is full or broken. The stream waits for the one and reports the other.
+  }
+  if (written < bytes.length) stream.write(bytes.subarray(written));
 }
