@@ -18,8 +18,9 @@ const MAX_BATCH = 200;
 /** A decision that was held up for longer would set deadlines that are already partly spent. */
 const MAX_LAG_MS = 1_000;
 
-/** Under load, calls are spaced this far apart: a call costs far more than a commit inside it. */
-const BATCH_SPACING_MS = 3;
+/** A call costs far more than a commit inside it, so the more tables one held, the longer the next gathers. */
+const GATHER_MS_PER_TABLE = 2;
+const MAX_GATHER_MS = 15;
 
 export interface Commit {
   readonly table: string;
@@ -60,8 +61,8 @@ interface Waiting {
 export class Commits {
   private readonly waiting: Waiting[] = [];
   private isBusy = false;
-  private lastSentMs = -Infinity;
-  private lastSize = 0;
+  private nextCallMs = 0;
+  private gathering: Promise<void> | undefined;
 
   /** Every commit given to one instance must be in the same group of shards. */
   constructor(private readonly link: Link) {}
@@ -73,19 +74,35 @@ export class Commits {
     });
   }
 
+  /**
+   * Under load, resolves just before the next call. Tables that wait for it before they decide put all that
+   * has come by then into one commit, and run the rules back to back, while the processor has them cached.
+   */
+  turn(): Promise<void> | undefined {
+    if (this.gathering) return this.gathering;
+    const pauseMs = this.nextCallMs - performance.now();
+    if (pauseMs < 1) return undefined;
+    return (this.gathering = new Promise((resolve) => {
+      setTimeout(() => {
+        this.gathering = undefined;
+        this.nextCallMs = 0;
+        resolve();
+      }, pauseMs);
+    }));
+  }
+
   private plan(): void {
     this.isBusy = true;
-    const isLoaded = this.lastSize > 1 && this.waiting.length < MAX_BATCH;
-    const pauseMs = isLoaded ? this.lastSentMs + BATCH_SPACING_MS - performance.now() : 0;
-    if (pauseMs >= 1) setTimeout(this.flush, pauseMs);
+    const turn = this.turn();
+    if (turn) void turn.then(() => setImmediate(this.flush));
     else setImmediate(this.flush);
   }
 
   private readonly flush = (): void => {
     const batch = this.waiting.splice(0, MAX_BATCH);
     const { isCluster } = this.link;
-    this.lastSentMs = performance.now();
-    this.lastSize = batch.length;
+    const gatherMs = Math.min(GATHER_MS_PER_TABLE * (batch.length - 1), MAX_GATHER_MS);
+    this.nextCallMs = this.waiting.length > 0 ? 0 : performance.now() + gatherMs;
     void this.link
       .run<CommitResult[]>(commitScript, batch[0]?.commit.keys.shard ?? 0, (call) => ({
         publish: isCluster ? 'SPUBLISH' : 'PUBLISH',

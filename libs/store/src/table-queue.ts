@@ -28,6 +28,8 @@ export interface QueueHost {
   readonly keyring: Keyring;
   contextFor(copy: TableCopy): TableContext;
   isSubscribed(copy: TableCopy): boolean;
+  /** See `Commits.turn`. */
+  turn(copy: TableCopy): Promise<void> | undefined;
   send(commit: Commit): Promise<CommitResult>;
   /** This gateway's own commit is durable. */
   committed(copy: TableCopy, entry: Entry, before: TableState | undefined, cashOuts: readonly Ticket[]): void;
@@ -80,6 +82,8 @@ export class TableQueue {
   private async run(): Promise<void> {
     this.isRunning = true;
     while (this.waiting.length > 0 || this.heard.length > 0) {
+      const turn = this.waiting.length > 0 ? this.host.turn(this.copy) : undefined;
+      if (turn) await turn;
       const batch = this.takeBatch();
       const replies = await this.answer(batch.map(({ request }) => request));
       for (const [index, { resolve }] of batch.entries())

@@ -58,6 +58,7 @@ export class Tables extends EventEmitter<TableNews> {
       keyring,
       report,
       contextFor: (copy) => this.contextFor(copy),
+      turn: (copy) => commits[copy.keys.shard]?.turn(),
       isSubscribed: (copy) => subscriptions.has(copy.keys.log(copy.id)),
       send: (commit) =>
         commits[commit.keys.shard]?.send(commit) ?? Promise.reject(new RangeError('No such shard')),
