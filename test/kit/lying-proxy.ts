@@ -19,7 +19,7 @@ export interface Lie {
   /** Every message to a client, after `event`. Returning false swallows it. */
   message?(name: string, message: any, resign: Resign): unknown;
   /** Returning an object answers the client with it, and keeps the command from the service. */
-  command?(name: string, message: any): object | undefined;
+  command?(name: string, message: any): unknown;
   /** Returning false swallows the reply. */
   reply?(name: string, reply: any, resign: Resign): unknown;
   /** Returning a status and a body answers an HTTP request with them. */
@@ -94,7 +94,7 @@ export async function startLyingProxy(service: TestService, lie: Lie = {}): Prom
     socket.onAny((name: string, message: unknown, answer: (reply: unknown) => void) => {
       proxy.commands.push({ name, message: structuredClone(message) });
       const own = proxy.lie.command?.(name, message);
-      if (own) {
+      if (typeof own === 'object') {
         answer(own);
         return;
       }

@@ -1,5 +1,6 @@
 import { connect, type Client, type ClientOptions } from '#client/client';
 import type { Verdict } from '#client/evidence';
+import { createJudge } from '#client/judge';
 import type { BetRequest, Table, Turn } from '#client/table';
 
 export const BUY_IN = 10_000;
@@ -8,7 +9,7 @@ const open: Client[] = [];
 
 /** A client that `closeClients` will close. */
 export async function visit(url: string, options: ClientOptions = {}): Promise<Client> {
-  const client = await connect(url, options);
+  const client = await connect(url, { judge: createJudge(), ...options });
   open.push(client);
   return client;
 }

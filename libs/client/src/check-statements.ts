@@ -1,6 +1,6 @@
 import { isSignedBy, statementHash } from '#protocol/note';
-import { readCommitment, readLock } from '#protocol/read-statement';
-import type { Note } from '#protocol/statements';
+import { readCommitment, readEnding, readLock } from '#protocol/read-statement';
+import type { Commitment, Note, RoundRecord } from '#protocol/statements';
 import type { Round, TableView } from '#protocol/table-view';
 import { FairnessError } from './errors.js';
 import type { Stake } from './evidence.js';
@@ -21,19 +21,18 @@ export async function checkCommitment(
   } catch (error) {
     throw fault(`cannot be read: ${(error as Error).message}`);
   }
-  const { signingKey, vrfKey, table, game, rules, scheme, entropy, chain } = commitment;
-  const keys = session.keys.chain;
-  const isAnnounced = (): boolean =>
-    keys.isSigningKey(signingKey) && (vrfKey === undefined || keys.isVrfKey(vrfKey));
-  if (!isAnnounced()) await session.keys.refresh();
-  if (!isAnnounced()) throw fault('names a key that was never announced');
+  const { signingKey, table, game, rules, scheme, entropy, chain, limits } = commitment;
+  if (!areAnnounced(session, commitment)) await session.keys.refresh();
+  if (!areAnnounced(session, commitment)) throw fault('names a key that was never announced');
   if (!isSignedBy(round.commitment, signingKey)) throw fault('is not signed by its key');
   if (statementHash(round.commitment) !== round.commitmentHash)
     throw fault('does not have the hash given for it');
   const shown = [id, round.number, config.game, config.rules, config.scheme, config.entropy, config.chain];
-  if (
-    JSON.stringify([table, commitment.round, game, rules, scheme, entropy, chain]) !== JSON.stringify(shown)
-  ) {
+  const signed = [table, commitment.round, game, rules, scheme, entropy, chain];
+  const hasSameLimits = (['seats', 'minBet', 'maxBet'] as const).every(
+    (name) => limits[name] === config[name],
+  );
+  if (JSON.stringify(signed) !== JSON.stringify(shown) || !hasSameLimits) {
     throw fault('has other terms than the table shows');
   }
   if (chain !== undefined && !session.beaconChains.some(({ hash }) => hash === chain)) {
@@ -42,9 +41,27 @@ export async function checkCommitment(
 }
 
 /** An honest table replaces such a commitment within moments. */
-export function usesRevokedKey({ keys }: Session, round: Round): boolean {
+export function usesRevokedKey({ keys }: Session, round: { commitment: Note }): boolean {
   const { signingKey, vrfKey } = readCommitment(round.commitment);
   return keys.chain.isRevoked(signingKey) || (vrfKey !== undefined && keys.chain.isRevoked(vrfKey));
+}
+
+/** Whether the record names a key, or a revocation, whose statement may not have reached this client yet. */
+export function restsOnUnseenKeys(session: Session, record: RoundRecord): boolean {
+  try {
+    const ending = readEnding(record.result);
+    const blamesRevocation = ending.type === 'result' && ending.cutShort === 'key-revoked';
+    return (
+      !areAnnounced(session, readCommitment(record.commitment)) ||
+      (blamesRevocation && !usesRevokedKey(session, record))
+    );
+  } catch {
+    return false;
+  }
+}
+
+function areAnnounced({ keys: { chain } }: Session, { signingKey, vrfKey }: Commitment): boolean {
+  return chain.isSigningKey(signingKey) && (vrfKey === undefined || chain.isVrfKey(vrfKey));
 }
 
 /** The stake whose seed may now be revealed: the lock is signed, is this commitment's, and holds it unchanged. */

@@ -1,13 +1,13 @@
 import { QUICKNET, type BeaconChain } from '#dealer/beacon';
-import type { Account, LobbyCommand } from '#protocol/commands';
+import { MAX_TABLES_PER_CONNECTION, type Account, type LobbyCommand } from '#protocol/commands';
 import type { LobbyPage } from '#protocol/events';
 import type { KeyChain } from '#protocol/key-chain';
 import { Connection, type ConnectionState, type TokenSource } from './connection.js';
 import { Emitter } from './emitter.js';
-import { ConnectionError, FairnessError } from './errors.js';
+import { ConnectionError } from './errors.js';
 import type { Judge } from './evidence.js';
 import { signInAsGuest } from './guest.js';
-import type { ClientStorage } from './notebook.js';
+import { backedByMemory, type ClientStorage } from './storage.js';
 import type { Session } from './session.js';
 import { newCommandId } from './stake.js';
 import { Table } from './table.js';
@@ -53,11 +53,13 @@ export async function connect(address: string, options: ClientOptions = {}): Pro
       connection,
       options.signingKey ?? storage?.getItem(pinItem(url)) ?? undefined,
     );
+    keys.on('grown', ({ signingKey }) => {
+      backedByMemory(storage).setItem(pinItem(url), signingKey);
+    });
     const [account] = await Promise.all([
       token === undefined ? undefined : connection.request('me', {}),
       keys.refresh(),
     ]);
-    storage?.setItem(pinItem(url), keys.chain.signingKey);
     const judgesOwnRoundsOnly = options.verify === 'own';
     const session = {
       url,
@@ -80,6 +82,9 @@ export async function connect(address: string, options: ClientOptions = {}): Pro
 export class Client extends Emitter<ClientEvents> {
   private readonly tables = new Map<string, Table>();
   private readonly connection: Connection;
+  /** Tables that were asked for and have not come yet. A quick join can bring any one. */
+  private readonly expected = new Set<string>();
+  private quickJoins = 0;
   private lobbyAsked: LobbyCommand | undefined;
 
   constructor(
@@ -90,16 +95,26 @@ export class Client extends Emitter<ClientEvents> {
     super();
     const { connection } = session;
     this.connection = connection;
-    connection.on('events', (message) => this.tables.get(message.table)?.feed.takeEvents(message));
-    connection.on('snapshot', (message) => {
+    connection.take('events', (message) => this.tables.get(message.table)?.feed.takeEvents(message));
+    connection.take('snapshot', (message) => {
       const table = this.tables.get(message.table);
       if (table) table.feed.takeSnapshot(message);
-      else this.tables.set(message.table, new Table(session, message));
+      else if (
+        this.expected.delete(message.table) ||
+        (this.quickJoins > 0 && this.tables.size < MAX_TABLES_PER_CONNECTION)
+      ) {
+        this.tables.set(message.table, new Table(session, message, this.quickJoins > 0));
+      }
     });
-    connection.on('lobby', (page) => {
+    connection.take('lobby', (page) => {
       this.emit('lobby', page);
     });
-    connection.on('keys', () => void this.followKeys());
+    connection.take('keys', () => {
+      this.followKeys();
+    });
+    session.keys.on('grown', (keys) => {
+      this.emit('keys', keys);
+    });
     connection.on('state', (state) => {
       if (state === 'connected') this.resume();
       if (state === 'closed') for (const table of this.tables.values()) table.end(connection.error);
@@ -141,7 +156,11 @@ export class Client extends Emitter<ClientEvents> {
 
   /** Follows a table. A player who has a seat there is back in it, hand and all. */
   async watch(id: string): Promise<Table> {
-    if (!this.tables.has(id)) await this.connection.request('watch', { table: id });
+    if (!this.tables.has(id)) {
+      this.expected.add(id);
+      await this.connection.request('watch', { table: id }).finally(() => this.expected.delete(id));
+    }
+    if (this.error) throw this.error;
     const table = this.tables.get(id);
     if (!table) throw new ConnectionError(`the service sent no snapshot of table ${id}`);
     return table;
@@ -157,8 +176,13 @@ export class Client extends Emitter<ClientEvents> {
 
   /** Sits at the table or, if it is full, at another of its kind. */
   async quickJoin(id: string, buyIn: number): Promise<Table> {
-    const seated = await this.connection.request('quickJoin', { id: newCommandId(), table: id, buyIn });
-    return this.watch(seated.table);
+    this.quickJoins++;
+    try {
+      const seated = await this.connection.request('quickJoin', { id: newCommandId(), table: id, buyIn });
+      return await this.watch(seated.table);
+    } finally {
+      this.quickJoins--;
+    }
   }
 
   close(): void {
@@ -167,7 +191,7 @@ export class Client extends Emitter<ClientEvents> {
 
   private resume(): void {
     for (const table of this.tables.values()) table.feed.resume();
-    void this.followKeys();
+    this.followKeys();
     if (!this.lobbyAsked) return;
     this.lobby(this.lobbyAsked).then(
       (page) => {
@@ -177,13 +201,8 @@ export class Client extends Emitter<ClientEvents> {
     );
   }
 
-  private async followKeys(): Promise<void> {
-    const { length } = this.keys;
-    try {
-      await this.session.keys.refresh();
-    } catch (error) {
-      if (error instanceof FairnessError) this.connection.close(error);
-    }
-    if (this.keys.length > length) this.emit('keys', this.keys);
+  private followKeys(): void {
+    // A broken chain closes the connection, and any other failure is made good before the next bet.
+    this.session.keys.refresh().catch(() => undefined);
   }
 }

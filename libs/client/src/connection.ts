@@ -2,13 +2,16 @@ import { io, type Socket } from 'socket.io-client';
 import type { CommandName, Commands } from '#protocol/commands';
 import { isRetryable, RefusalError, type ErrorCode, type Reply } from '#protocol/errors';
 import type { ServerMessages } from '#protocol/events';
+import { isObject } from '#protocol/shape';
 import { Emitter } from './emitter.js';
-import { ConnectionError } from './errors.js';
+import { ConnectionError, FairnessError } from './errors.js';
 
 const CONNECT_TIMEOUT_MS = 5_000;
 const REPLY_TIMEOUT_MS = 6_000;
 const FIRST_PAUSE_MS = 100;
 const MAX_PAUSE_MS = 1_000;
+/** How often a command is still sent once its round is over, in case only its answer was lost. */
+const MAX_LATE_TRIES = 3;
 
 export type ConnectionState = 'connected' | 'reconnecting' | 'closed';
 
@@ -20,7 +23,7 @@ export function pause(ms: number): Promise<void> {
 }
 
 /** A socket that comes back by itself, and sends each command until it has an answer. */
-export class Connection extends Emitter<ServerMessages & { state: ConnectionState }> {
+export class Connection extends Emitter<{ state: ConnectionState }> {
   state: ConnectionState = 'reconnecting';
   /** Why the connection ended for good. */
   error: Error = new ConnectionError('The client has been closed.');
@@ -51,11 +54,6 @@ export class Connection extends Emitter<ServerMessages & { state: ConnectionStat
           );
       },
     });
-    for (const name of ['events', 'snapshot', 'lobby', 'keys'] as const) {
-      this.socket.on(name, (message: ServerMessages[typeof name]) => {
-        this.emit(name, message);
-      });
-    }
     // If only this gateway is cut off, the table's clocks are still running.
     this.socket.on('unavailable', () => this.socket.io.engine.close());
     this.socket.on('connect', () => {
@@ -78,10 +76,13 @@ export class Connection extends Emitter<ServerMessages & { state: ConnectionStat
   async request<Name extends CommandName>(
     name: Name,
     message: Commands[Name]['send'],
+    isRoundOver?: () => boolean,
   ): Promise<Commands[Name]['reply']> {
     let hasRenewed = false;
+    let lateTries = 0;
     for (let pauseMs = FIRST_PAUSE_MS; ; pauseMs = Math.min(2 * pauseMs, MAX_PAUSE_MS)) {
       if (this.state !== 'connected') await this.connected();
+      if (isRoundOver?.() && ++lateTries > MAX_LATE_TRIES) throw new RefusalError('round.not-current');
       const reply = await this.send<Commands[Name]['reply']>(name, message);
       if (reply?.ok) return reply;
       if (reply?.code === 'auth.expired' && typeof this.token === 'function' && !hasRenewed) {
@@ -100,11 +101,31 @@ export class Connection extends Emitter<ServerMessages & { state: ConnectionStat
     this.socket.close();
   }
 
+  /** A listener throws only if the message is malformed, and that ends the connection. */
+  take<Name extends keyof ServerMessages>(
+    name: Name,
+    listener: (message: ServerMessages[Name]) => void,
+  ): void {
+    this.socket.on(name as string, (message: ServerMessages[Name]) => {
+      try {
+        if (this.state !== 'closed') listener(message);
+      } catch (error) {
+        this.close(
+          new FairnessError(`the service sent an impossible ${name} message: ${(error as Error).message}`),
+        );
+      }
+    });
+  }
+
   /** Undefined if the reply was lost. */
   private async send<Fields>(name: string, message: object): Promise<Reply<Fields> | undefined> {
     const { id } = this.socket;
     try {
-      return (await this.socket.timeout(REPLY_TIMEOUT_MS).emitWithAck(name, message)) as Reply<Fields>;
+      const reply: unknown = await this.socket.timeout(REPLY_TIMEOUT_MS).emitWithAck(name, message);
+      if (isObject(reply) && (reply.ok === true || typeof reply.code === 'string'))
+        return reply as Reply<Fields>;
+      this.close(new FairnessError(`the service's answer to ${name} is not a reply`));
+      return undefined;
     } catch {
       // A gateway that has frozen keeps its connections open. Another may answer.
       if (this.socket.connected && this.socket.id === id) this.socket.io.engine.close();

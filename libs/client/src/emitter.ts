@@ -9,6 +9,15 @@ export class Emitter<Events> {
   }
 
   protected emit<Name extends keyof Events>(name: Name, value: Events[Name]): void {
-    for (const listener of this.listeners.get(name) ?? []) listener(value as never);
+    for (const listener of this.listeners.get(name) ?? []) {
+      try {
+        listener(value as never);
+      } catch (error) {
+        // As with an EventTarget: it is still uncaught, but cannot leave a table half updated.
+        queueMicrotask(() => {
+          throw error;
+        });
+      }
+    }
   }
 }

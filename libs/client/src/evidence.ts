@@ -1,5 +1,6 @@
 import type { BeaconChain } from '#dealer/beacon';
 import type { CancelReason, Note, RoundRecord } from '#protocol/statements';
+import type { FinishedRound } from '#protocol/table-view';
 
 /** A bet that this client made, or tried to. */
 export interface Stake {
@@ -12,6 +13,8 @@ export interface Stake {
 export interface SentMove {
   readonly id: string;
   readonly move: string;
+  /** By the view when it was sent. */
+  readonly wasLegal: boolean;
   readonly isAcknowledged?: true;
 }
 
@@ -24,10 +27,20 @@ export interface Seen {
   lockSeenUnixMs?: number;
   /** The game's view, after so many moves. */
   plays: { readonly moveCount: number; readonly play: unknown }[];
-  /** What the seats were credited. */
-  payouts?: readonly number[];
+  /** The bets that the table showed at the end, and what it credited for each. */
+  ending?: Pick<FinishedRound, 'bets' | 'payouts'>;
+  /** The player's stack and stake while the round was open. */
+  chips?: number;
+  /** The same at the next sight. After a gap, another device may have changed them honestly. */
+  after?: { readonly chips: number; readonly isBeyondDoubt: boolean };
+  /** Whether the player was timed out early. */
+  wasRushed?: boolean;
+  /** A second commitment or lock. */
+  rival?: Note;
   /** Contradictions that were plain without the result. */
   readonly faults: string[];
+  /** Likewise, but with a possible honest cause. */
+  readonly doubts: string[];
 }
 
 /** What this client did in a round. */
@@ -35,6 +48,8 @@ export interface Done {
   readonly stakes: readonly Stake[];
   readonly reveal?: 'sent' | 'acknowledged';
   readonly moves: readonly SentMove[];
+  /** Whether the player asked to leave after the last bet. */
+  readonly hasLeft?: boolean;
 }
 
 /** All that a verdict rests on, as plain JSON, so that a page can have it judged in a worker. */
@@ -50,13 +65,15 @@ export interface Evidence extends Seen, Done {
 }
 
 export interface Verdict {
-  /** `degraded`: correct, but the house had a chance to choose among outcomes. */
+  /** `degraded`: the record is correct, but the house had a chance to cheat in a way that it cannot show. */
   readonly status: 'verified' | 'degraded' | 'failed';
   readonly reasons: readonly string[];
   readonly table: string;
   readonly round: number;
-  /** The player's receipts. Only a round that vanished has no result. */
+  /** The player's receipts. A round that vanished, or failed before its end, has no result. */
   readonly record: Omit<RoundRecord, 'result'> & { readonly result?: Note };
+  /** A second commitment or lock that was shown for this round. */
+  readonly rival?: Note;
   readonly cancelled?: CancelReason;
   /** The player's part, if the lock holds a bet of theirs. */
   readonly bet?: {

@@ -1,5 +1,8 @@
 import { RefusalError, type Refusal } from '#protocol/errors';
+import { download } from './download.js';
 import { ConnectionError } from './errors.js';
+
+const LIMITS = { timeoutMs: 60_000, maxBytes: 4_096 };
 
 export interface Guest {
   readonly player: string;
@@ -12,12 +15,12 @@ export interface Guest {
 export async function signInAsGuest(url: string, name?: string): Promise<Guest> {
   let response, body: unknown;
   try {
-    response = await fetch(new URL('/api/guests', url), {
+    response = await download(new URL('/api/guests', url).href, LIMITS, {
       method: 'POST',
       headers: { 'content-type': 'application/json' },
       body: JSON.stringify({ name }),
     });
-    body = await response.json();
+    body = JSON.parse(response.text) ?? {};
   } catch (error) {
     const { message, cause } = error as Error & { cause?: Error };
     throw new ConnectionError(`no Cutcard service answers at ${url}: ${cause?.message ?? message}`);

@@ -8,5 +8,5 @@ export { ConnectionError, FairnessError } from './errors.js';
 export type { Evidence, Judge, Verdict } from './evidence.js';
 export { signInAsGuest, type Guest } from './guest.js';
 export { createJudge } from './judge.js';
-export type { ClientStorage } from './notebook.js';
+export type { ClientStorage } from './storage.js';
 export type { BetRequest, PlacedBet, Table, Turn } from './table.js';

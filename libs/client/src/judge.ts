@@ -1,54 +1,53 @@
-import { checkRecord, type CheckedRound } from '#audit/check-record';
+import { checkRecord, type CheckedRound, type RecordReport } from '#audit/check-record';
 import { firstDifference } from '#audit/difference';
-import { beaconDueMs } from '#dealer/beacon';
 import type { Vrf } from '#dealer/vrf';
 import type { Game } from '#games/game';
-import { sha256Hex } from '#primitives';
 import { KeyChain } from '#protocol/key-chain';
 import { statementHash } from '#protocol/note';
-import type { Lock, LockedBet, Result } from '#protocol/statements';
+import type { LockedBet, Result } from '#protocol/statements';
 import { gameNamed } from '#table/view';
 import type { Evidence, Judge, Verdict } from './evidence.js';
-import { stakeBehind } from './stake.js';
-
-interface Findings {
-  readonly failed: string[];
-  readonly degraded: string[];
-}
+import { compareOwnPart, type Findings } from './judge-own-part.js';
 
 /** Clients of one service can share a judge. `vrf` is a faster implementation than the portable one. */
 export function createJudge(vrf?: Vrf): Judge {
   const keys = new KeyChain();
   return async (evidence) => {
-    const { table, round: number, record, commitment, lock } = evidence;
-    const findings: Findings = { failed: [...evidence.faults], degraded: [] };
-    if (!record) {
-      const reasons = [...findings.failed, 'the round ended, but the service has no record of it'];
-      return { status: 'failed', reasons, table, round: number, record: { commitment, lock } };
-    }
-
-    keys.extend(evidence.keyStatements.slice(keys.length));
-    // BLS is a large download, which only beacon tables need.
-    const beacons = commitment.includes('"entropy":"beacon"')
-      ? await import('#audit/trusted-beacons')
-      : undefined;
-    const checkBeacon = beacons?.trustedBeacons(evidence.beaconChains);
-    const { ok, problems, round } = checkRecord(record, { keys, vrf, checkBeacon });
-    findings.failed.push(...problems.map(({ message }) => message));
-    if (round) compareStatements(evidence, round, findings);
-    if (round?.lock && round.ending.type === 'result' && ok)
-      comparePlay(evidence, round, round.lock, round.ending, findings);
-
+    const { table, record, commitment, lock, rival } = evidence;
+    const findings: Findings = { failed: [...evidence.faults], degraded: [...evidence.doubts] };
     const { failed, degraded } = findings;
+    // BLS is a large download, which only beacon tables need.
+    const beacons =
+      record && /"entropy":"beacon"/.test(commitment) ? await import('#audit/trusted-beacons') : undefined;
+    let part;
+    try {
+      keys.extend(evidence.keyStatements.slice(keys.length));
+      const checkBeacon = beacons?.trustedBeacons(evidence.beaconChains);
+      if (record) part = compare(evidence, checkRecord(record, { keys, vrf, checkBeacon }), findings);
+      else if (failed.length === 0) failed.push('the round ended, but the service has no record of it');
+    } catch (error) {
+      failed.push(`what was shown of the round cannot be read: ${(error as Error).message}`);
+    }
     return {
       status: failed.length > 0 ? 'failed' : degraded.length > 0 ? 'degraded' : 'verified',
       reasons: [...failed, ...degraded],
       table,
-      round: number,
-      record,
-      ...(round && partIn(round, evidence.player)),
+      round: evidence.round,
+      record: record ?? { commitment, lock },
+      ...(rival !== undefined && { rival }),
+      ...part,
     };
   };
+}
+
+function compare(evidence: Evidence, report: RecordReport, findings: Findings): Partial<Verdict> {
+  const { ok, problems, round } = report;
+  findings.failed.push(...problems.map(({ message }) => message));
+  if (!round) return {};
+  compareStatements(evidence, round, findings);
+  if (ok && round.ending.type === 'result') comparePlay(evidence, round, round.ending, findings);
+  if (ok) compareOwnPart(evidence, round, findings);
+  return partIn(round, evidence.player);
 }
 
 function partIn({ lock, ending, withheldSeats }: CheckedRound, player: string | undefined): Partial<Verdict> {
@@ -72,46 +71,47 @@ function compareStatements(evidence: Evidence, round: CheckedRound, { failed }: 
   if (evidence.lock !== undefined && round.lockHash !== statementHash(evidence.lock)) {
     failed.push('the record does not hold the lock that was shown');
   }
+  if (!round.lock && evidence.plays.length > 0) failed.push('the round was cancelled after its deal');
 }
 
-function comparePlay(
-  evidence: Evidence,
-  round: CheckedRound,
-  lock: Lock,
-  result: Result,
-  findings: Findings,
-): void {
+function comparePlay(evidence: Evidence, round: CheckedRound, result: Result, findings: Findings): void {
   const { failed, degraded } = findings;
+  const { withheldSeats } = round;
+  const bets = round.lock?.bets ?? [];
   const game = gameNamed(round.commitment.game);
-  const difference = differenceFromShown(game, evidence, round, result);
+  const difference =
+    differenceFromShown(game, evidence, round, result) ?? differenceInChips(evidence, bets, result);
   if (difference !== undefined) failed.push(`the record differs from what was shown: ${difference}`);
-  if (evidence.payouts?.some((payout, index) => payout !== result.payouts[index]?.payout)) {
-    failed.push('the seats were credited other amounts than the result says');
-  }
 
-  const bet = lock.bets.find(({ player }) => player === evidence.player);
-  const isWithheld = bet !== undefined && round.withheldSeats.includes(bet.seat);
-  if (game.sharesDeal && round.withheldSeats.length > 0 && round.dealtFrom && !isWithheld) {
-    degraded.push(
-      `the seed of seat ${round.withheldSeats.join(' and ')} was withheld, which changed the deal`,
-    );
+  const isWithheld = bets.some(
+    ({ player, seat }) => player === evidence.player && withheldSeats.includes(seat),
+  );
+  if (game.sharesDeal && withheldSeats.length > 0 && round.dealtFrom && !isWithheld) {
+    degraded.push(`the seed of seat ${withheldSeats.join(' and ')} was withheld, which changed the deal`);
   }
-  if (!bet) return;
-  if (!stakeBehind(bet, evidence.stakes)) {
-    const isAltered = evidence.stakes.some(
-      (stake) => stake.isAcknowledged ?? sha256Hex(stake.seed) === bet.seedHash,
-    );
-    if (isAltered) failed.push('the lock holds another bet than the one that you made');
-    else degraded.push('a bet in your name was not made here: it came from another device, or was forged');
-    return;
-  }
-  if (isWithheld && evidence.reveal === 'acknowledged') {
-    failed.push('your seed was acknowledged, and yet is marked as withheld');
-  } else if (isWithheld && evidence.reveal === 'sent') {
-    degraded.push('your seed was sent but never acknowledged, and your bet was returned');
-  }
-  if (wasLockLate(evidence, round, lock)) degraded.push('the lock reached you after its beacon was due');
-  if (!isWithheld) compareMoves(game, evidence, round, result, bet, findings);
+}
+
+/** Compares who bet what, and what each was debited and credited. */
+function differenceInChips(
+  { ending }: Evidence,
+  locked: readonly LockedBet[],
+  result: Result,
+): string | undefined {
+  if (!ending) return undefined;
+  const shown = ending.bets.map(({ seat, player, amount, options, seedHash, staked, withheld }, index) => ({
+    seat,
+    player,
+    amount,
+    options,
+    seedHash,
+    staked: withheld ? amount : staked,
+    payout: ending.payouts[index],
+  }));
+  return firstDifference(
+    'bets',
+    shown,
+    locked.map((bet, index) => ({ ...bet, ...result.payouts[index] })),
+  );
 }
 
 /** Plays the record again, and compares it with each view that the client was given on the way. */
@@ -136,39 +136,4 @@ function differenceFromShown(
     if (difference !== undefined) return difference;
   }
   return undefined;
-}
-
-function wasLockLate(
-  { beaconChains, lockSeenUnixMs }: Evidence,
-  round: CheckedRound,
-  { beaconRound }: Lock,
-): boolean {
-  const chain = beaconChains.find(({ hash }) => hash === round.commitment.chain);
-  return (
-    !!chain && beaconRound !== undefined && (lockSeenUnixMs ?? Infinity) >= beaconDueMs(chain, beaconRound)
-  );
-}
-
-/** Every recorded move must have been sent, and every acknowledged one recorded, in the same order. */
-function compareMoves(
-  game: Game,
-  { moves }: Evidence,
-  round: CheckedRound,
-  result: Result,
-  { seat }: LockedBet,
-  { failed }: Findings,
-): void {
-  const recorded = result.moves.filter((made) => made.seat === seat && !made.timeout).map(({ move }) => move);
-  // A move with no answer may or may not have been made, so every count of matched moves is kept open.
-  let matched = [0];
-  for (const { move, isAcknowledged } of moves) {
-    const wasNeedless = game.alreadyPaid(round.view, seat, move) !== undefined;
-    matched = [...new Set(matched)].flatMap((count) => [
-      ...(recorded[count] === move ? [count + 1] : []),
-      ...(!isAcknowledged || (wasNeedless && count === recorded.length) ? [count] : []),
-    ]);
-  }
-  if (matched.includes(recorded.length)) return;
-  const sent = moves.map(({ move }) => move).join(', ') || 'none';
-  failed.push(`the record gives your moves as ${recorded.join(', ') || 'none'}, but you sent ${sent}`);
 }

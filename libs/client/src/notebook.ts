@@ -1,40 +1,29 @@
 import type { Done, Seen, SentMove, Stake } from './evidence.js';
-
-/** A browser's `localStorage` is one. */
-export interface ClientStorage {
-  getItem(key: string): string | null;
-  setItem(key: string, value: string): void;
-  removeItem(key: string): void;
-}
+import { backedByMemory, type ClientStorage } from './storage.js';
 
 interface Pages extends Done {
   readonly seen: Seen;
   readonly isJudged: true;
 }
 
-const PAGES = ['stakes', 'reveal', 'moves', 'seen', 'isJudged'] as const;
+const PAGES = ['stakes', 'reveal', 'moves', 'hasLeft', 'seen', 'isJudged'] as const;
 
 /** Another tab may still be judging these. */
 const JUDGED_ROUNDS_KEPT = 3;
-
-export function memoryStorage(): ClientStorage {
-  const items = new Map<string, string>();
-  return {
-    getItem: (key) => items.get(key) ?? null,
-    setItem: (key, value) => items.set(key, value),
-    removeItem: (key) => items.delete(key),
-  };
-}
 
 /**
  * A player's seeds and moves at one table, written down before they are sent, so that a reloaded page or a
  * second tab can finish the round. Each page is an item of its own, so that tabs do not overwrite each other.
  */
 export class Notebook {
+  private readonly storage: ClientStorage;
+
   constructor(
-    private readonly storage: ClientStorage,
+    storage: ClientStorage | undefined,
     private readonly prefix: string,
-  ) {}
+  ) {
+    this.storage = backedByMemory(storage);
+  }
 
   /** The rounds that the player has bet in lately. */
   get rounds(): number[] {
@@ -46,7 +35,9 @@ export class Notebook {
     return text === null ? undefined : (JSON.parse(text) as Pages[Page]);
   }
 
+  /** Does nothing for a round that the player has not bet in lately, whose pages nobody would remove. */
   write<Page extends keyof Pages>(round: number, page: Page, value: Pages[Page]): void {
+    if (!this.rounds.includes(round)) return;
     this.storage.setItem(`${this.prefix}:${round}:${page}`, JSON.stringify(value));
   }
 
@@ -55,6 +46,7 @@ export class Notebook {
       stakes: this.read(round, 'stakes') ?? [],
       reveal: this.read(round, 'reveal'),
       moves: this.read(round, 'moves') ?? [],
+      hasLeft: this.read(round, 'hasLeft'),
     };
   }
 
@@ -64,7 +56,6 @@ export class Notebook {
   }
 
   noteMove(round: number, sent: SentMove): void {
-    if (!this.rounds.includes(round)) return;
     const moves = this.read(round, 'moves') ?? [];
     const index = moves.findIndex(({ id }) => id === sent.id);
     this.write(round, 'moves', index < 0 ? [...moves, sent] : moves.with(index, sent));

@@ -1,7 +1,7 @@
 import type { BeaconChain } from '#dealer/beacon';
 import type { Connection } from './connection.js';
 import type { Judge } from './evidence.js';
-import type { ClientStorage } from './notebook.js';
+import type { ClientStorage } from './storage.js';
 import type { TrustedKeys } from './trusted-keys.js';
 
 /** What all the tables of one client share. */

@@ -18,9 +18,15 @@ export function newSeed(text = ''): string {
   return SEED_PATTERN.test(seed) ? seed : `${random}-${sha256Hex(text)}`;
 }
 
-/** The stake that a locked bet is, in every detail. */
+/** The stake that a locked bet is, in every detail. One made before an acknowledged one no longer stands. */
 export function stakeBehind(bet: LockedBet | undefined, stakes: readonly Stake[]): Stake | undefined {
-  return stakes.find(
+  const standing = stakes.slice(
+    Math.max(
+      0,
+      stakes.findLastIndex(({ isAcknowledged }) => isAcknowledged),
+    ),
+  );
+  return standing.find(
     ({ seed, amount, options }) =>
       bet?.seedHash === sha256Hex(seed) &&
       bet.amount === amount &&

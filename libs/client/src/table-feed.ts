@@ -1,17 +1,12 @@
 import { RefusalError } from '#protocol/errors';
-import {
-  eventNumber,
-  type EventsMessage,
-  type SnapshotMessage,
-  type TableEvent,
-  type Version,
-} from '#protocol/events';
+import { eventNumber, type EventsMessage, type SnapshotMessage, type Version } from '#protocol/events';
 import type { TableTime, TableView } from '#protocol/table-view';
 import { applyEvent } from '#table/view';
 import type { Connection } from './connection.js';
-import { FairnessError } from './errors.js';
+import { assertPossible } from './sightings.js';
+import type { Cause } from './witness.js';
 
-/** Keeps a table's view in step with the service, across gaps and reconnections. */
+/** Keeps a table's view in step with the service, across gaps and reconnections. Malformed news throws. */
 export class TableFeed {
   view: TableView;
   version: Version;
@@ -21,9 +16,9 @@ export class TableFeed {
   constructor(
     private readonly connection: Connection,
     first: SnapshotMessage,
-    /** Called after each event, and with none after a snapshot. */
-    private readonly changed: (event?: TableEvent) => void,
+    private readonly changed: (cause: Cause) => void,
   ) {
+    assertPossible(first.table, first.view);
     ({ view: this.view, version: this.version } = first);
     this.setClock(first.now);
   }
@@ -34,12 +29,11 @@ export class TableFeed {
   }
 
   takeSnapshot({ view, version, now }: SnapshotMessage): void {
+    assertPossible(this.view.id, view);
     this.view = view;
     this.version = version;
     this.setClock(now);
-    this.guarded(() => {
-      this.changed();
-    });
+    this.changed({});
   }
 
   takeEvents({ version, now, events }: EventsMessage): void {
@@ -53,8 +47,10 @@ export class TableFeed {
     this.version = version;
     this.setClock(now);
     for (const event of events) {
-      this.guarded(() => (this.view = applyEvent(this.view, event)));
-      this.changed(event);
+      const view = applyEvent(this.view, event);
+      assertPossible(this.view.id, view);
+      this.view = view;
+      this.changed({ event, isLive: !this.isResuming });
     }
   }
 
@@ -74,14 +70,5 @@ export class TableFeed {
 
   private setClock(now: TableTime): void {
     this.clockOffsetMs = now - performance.now();
-  }
-
-  private guarded(step: () => unknown): void {
-    try {
-      step();
-    } catch (error) {
-      const problem = (error as Error).message;
-      this.connection.close(new FairnessError(`table ${this.view.id} sent something impossible: ${problem}`));
-    }
   }
 }

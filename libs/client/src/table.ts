@@ -12,7 +12,7 @@ import type { Verdict } from './evidence.js';
 import type { Session } from './session.js';
 import { newCommandId, newSeed } from './stake.js';
 import { TableFeed } from './table-feed.js';
-import { Witness } from './witness.js';
+import { Witness, type Cause } from './witness.js';
 
 export interface BetRequest {
   /** In hundredths of a chip. */
@@ -56,23 +56,23 @@ export class Table extends Emitter<TableEvents> {
   private readonly witness: Witness;
   private readonly waiting = new Set<() => void>();
   private ended: Error | undefined;
+  private lastMove: Promise<unknown> | undefined;
+  private currentTurn: Turn | undefined;
 
   constructor(
     private readonly session: Session,
     snapshot: SnapshotMessage,
+    isJoining: boolean,
   ) {
     super();
     this.id = snapshot.table;
     this.witness = new Witness(session, this.id, (verdict) => {
       this.emit('verdict', verdict);
     });
-    this.feed = new TableFeed(session.connection, snapshot, (event) => {
-      this.witness.observe(this.view);
-      if (event) this.emit('event', event);
-      this.emit('change', this.view);
-      for (const wake of this.waiting) wake();
+    this.feed = new TableFeed(session.connection, snapshot, (cause) => {
+      this.follow(cause);
     });
-    this.witness.observe(this.view);
+    this.follow({ isJoining });
   }
 
   get view(): TableView {
@@ -96,14 +96,7 @@ export class Table extends Emitter<TableEvents> {
 
   /** Undefined unless the player has a move to make. */
   get turn(): Turn | undefined {
-    const { seat, view } = this;
-    const play = view.round?.play;
-    if (!seat || play === undefined || typeof this.ownBet?.moveDeadline !== 'number') return undefined;
-    const game = gameNamed(view.config.game);
-    const moves = game
-      .legalMoves(play, seat.seat)
-      .filter((move) => game.cost(play, seat.seat, move) <= seat.stack);
-    return { seat: seat.seat, moves, play };
+    return this.currentTurn;
   }
 
   /** Resolves once the view meets a condition. */
@@ -126,6 +119,8 @@ export class Table extends Emitter<TableEvents> {
 
   /** Resolves once the seat is free, which for a locked bet is the end of the round. */
   async leave(): Promise<void> {
+    const { round } = this.view;
+    if (round) this.witness.notebook.write(round.number, 'hasLeft', true);
     await this.session.connection.request('leave', { id: newCommandId(), table: this.id });
     await this.until(() => !this.seat);
   }
@@ -135,18 +130,22 @@ export class Table extends Emitter<TableEvents> {
    * The seed is revealed by itself, once the signed lock holds the bet.
    */
   async bet(request: BetRequest): Promise<PlacedBet> {
+    this.assertNoFailure();
     if (this.ownBet) throw new RefusalError('bet.already-placed');
     const terms = termsOf(this.view.config);
     for (let missed = 0; ;) {
-      await this.until(({ round }) => !this.seat || (round?.phase === 'betting' && round.number !== missed));
+      await this.until(
+        ({ round }) =>
+          this.session.failure ?? (!this.seat || (round?.phase === 'betting' && round.number !== missed)),
+      );
+      this.assertNoFailure();
       const { view } = this;
       const { round } = view;
       if (!this.seat || !round) throw new RefusalError('seat.not-seated');
       if (termsOf(view.config) !== terms)
         throw new RefusalError('bet.invalid', "The table's rules have changed.");
       await checkCommitment(this.session, view, round);
-      if (this.session.failure !== undefined)
-        throw new FairnessError(`no more bets: ${this.session.failure}`);
+      this.assertNoFailure();
       const isOpen = this.view.round?.commitment === round.commitment && !usesRevokedKey(this.session, round);
       const placed = isOpen && (await this.betOn(view.config, round, request));
       if (placed) return placed;
@@ -154,27 +153,25 @@ export class Table extends Emitter<TableEvents> {
     }
   }
 
-  async act(move: string): Promise<Accepted> {
+  /** Moves are sent one at a time, so that a repeat of one cannot come after the next. */
+  act(move: string): Promise<Accepted> {
     const round = this.ownBet ? this.view.round?.number : this.view.previous?.number;
-    if (round === undefined) throw new RefusalError('round.no-bet');
-    const { notebook } = this.witness;
-    const id = newCommandId();
-    notebook.noteMove(round, { id, move });
-    const answered = this.session.connection
-      .request('act', { id, table: this.id, round, move })
-      .then((reply) => {
-        notebook.noteMove(round, { id, move, isAcknowledged: true });
-        return reply;
-      });
-    return this.witness.awaiting(round, answered);
+    const send = (): Promise<Accepted> => this.sendMove(round, move);
+    const sent = this.lastMove?.then(send, send) ?? send();
+    this.lastMove = sent;
+    return sent;
   }
 
   /** Bets, asks `choose` for each move, and returns the round's verdict. */
   async play(request: BetRequest, choose: (turn: Turn) => string | Promise<string>): Promise<Verdict> {
     const { round, verdict } = await this.bet(request);
-    const isOver = (): boolean => (this.view.previous?.number ?? 0) >= round;
+    const open = this.witness.following(round);
+    const isOver = (): boolean => !open || open.isConcluded;
+    // A bet that is not locked leaves with its seat, and an empty table may never end the round.
+    const isGone = (): boolean => !this.seat && this.view.round?.phase === 'betting';
     for (;;) {
-      await this.until(() => isOver() || this.turn);
+      await this.until(() => isOver() || isGone() || this.turn);
+      if (!isOver() && isGone()) throw new RefusalError('seat.not-seated');
       const { turn } = this;
       if (isOver() || !turn) return verdict;
       const movesBefore = this.movesBy(turn.seat);
@@ -198,13 +195,53 @@ export class Table extends Emitter<TableEvents> {
     for (const wake of this.waiting) wake();
   }
 
+  private follow(cause: Cause): void {
+    const { view, seat } = this;
+    const play = view.round?.play;
+    this.currentTurn = undefined;
+    if (seat && play !== undefined && typeof this.ownBet?.moveDeadline === 'number') {
+      const game = gameNamed(view.config.game);
+      const moves = game
+        .legalMoves(play, seat.seat)
+        .filter((move) => game.cost(play, seat.seat, move) <= seat.stack);
+      if (moves.length > 0) this.currentTurn = { seat: seat.seat, moves, play };
+    }
+    this.witness.observe(view, cause);
+    if (cause.event) this.emit('event', cause.event);
+    this.emit('change', view);
+    for (const wake of this.waiting) wake();
+  }
+
+  private assertNoFailure(): void {
+    if (this.session.failure !== undefined) throw new FairnessError(`no more bets: ${this.session.failure}`);
+  }
+
+  private async sendMove(round: number | undefined, move: string): Promise<Accepted> {
+    if (round === undefined) throw new RefusalError('round.no-bet');
+    const { notebook } = this.witness;
+    const sent = { id: newCommandId(), move, wasLegal: !!this.turn?.moves.includes(move) };
+    const message = { id: sent.id, table: this.id, round, move };
+    const open = this.witness.following(round);
+    if (!open) return this.session.connection.request('act', message, () => true);
+    notebook.noteMove(round, sent);
+    return open.send('act', message, () => {
+      notebook.noteMove(round, { ...sent, isAcknowledged: true });
+    });
+  }
+
   private movesBy(seat: number): number {
     return this.view.round?.moves.filter((made) => made.seat === seat).length ?? 0;
   }
 
   /** Undefined if the round went on without the bet. */
-  private async betOn(config: TableConfig, open: Round, request: BetRequest): Promise<PlacedBet | undefined> {
-    const { number: round, commitmentHash: commitment } = open;
+  private async betOn(
+    config: TableConfig,
+    shown: Round,
+    request: BetRequest,
+  ): Promise<PlacedBet | undefined> {
+    const { number: round, commitmentHash: commitment } = shown;
+    const open = this.witness.following(round);
+    if (!open) return undefined;
     const { amount } = request;
     let options;
     try {
@@ -213,7 +250,8 @@ export class Table extends Emitter<TableEvents> {
       throw error instanceof GameInputError ? new RefusalError('bet.invalid', error.message) : error;
     }
     const stake = { amount, options, seed: newSeed(request.seedText) };
-    const verdict = this.witness.stake(round, stake);
+    const { verdict } = open;
+    this.witness.stake(open, stake);
     const message = {
       id: newCommandId(),
       table: this.id,
@@ -224,14 +262,14 @@ export class Table extends Emitter<TableEvents> {
       seedHash: sha256Hex(stake.seed),
     };
     try {
-      const answered = this.session.connection.request('bet', message).then(() => {
+      await open.send('bet', message, () => {
         this.witness.notebook.noteStake(round, { ...stake, isAcknowledged: true });
       });
-      await this.witness.awaiting(round, answered);
     } catch (error) {
       if (!isOneOf(error, 'round.not-current', 'round.wrong-phase')) throw error;
       // After a long outage this can be the answer to a repeat of a bet that was taken. The record knows.
-      if (!(await verdict).bet) return undefined;
+      const { bet, status } = await verdict;
+      if (!bet && status !== 'failed') return undefined;
     }
     return { round, verdict };
   }

@@ -1,33 +1,34 @@
+import type { TableEvent } from '#protocol/events';
 import { statementHash } from '#protocol/note';
-import type { Note, RoundRecord } from '#protocol/statements';
 import type { FinishedRound, Round, TableView } from '#protocol/table-view';
 import { lockedStake } from './check-statements.js';
-import type { Seen, Stake, Verdict } from './evidence.js';
-import { fetchRecord } from './fetch-record.js';
-import { memoryStorage, Notebook } from './notebook.js';
+import type { Stake, Verdict } from './evidence.js';
+import { Notebook } from './notebook.js';
+import { OpenRound } from './open-round.js';
 import type { Session } from './session.js';
+import { chipsOf, note, see, seeChips } from './sightings.js';
 import { newCommandId } from './stake.js';
 
-interface OpenRound {
-  readonly seen: Seen;
-  /** Commands whose answers the verdict must wait for. */
-  readonly unanswered: Promise<unknown>[];
-  readonly verdict: Promise<Verdict>;
-  readonly conclude: (verdict: Promise<Verdict>) => void;
-  hasRevealed: boolean;
+/** How a view came about: by an event or else a snapshot, and as it happened or else in catching up. */
+export interface Cause {
+  readonly event?: TableEvent;
+  readonly isLive?: boolean;
+  /** The seat may have been taken just now, so that its chips need not follow from earlier rounds. */
+  readonly isJoining?: boolean;
 }
 
 /** Follows a table's rounds: keeps what was shown, reveals the seed when that is safe, and has each judged. */
 export class Witness {
   readonly notebook: Notebook;
   private readonly open = new Map<number, OpenRound>();
+  private lastEnded: { readonly number: number; readonly hash: string | undefined } | undefined;
 
   constructor(
     private readonly session: Session,
     private readonly table: string,
     private readonly announce: (verdict: Verdict) => void,
   ) {
-    const { storage = memoryStorage(), url, player = '' } = session;
+    const { storage, url, player = '' } = session;
     this.notebook = new Notebook(storage, `cutcard:${url}:${player}:${table}`);
     for (const number of this.notebook.rounds) {
       const seen = this.notebook.read(number, 'seen');
@@ -35,137 +36,136 @@ export class Witness {
     }
   }
 
-  /** To be called with every view, in order. */
-  observe({ round, previous }: TableView): void {
+  /** To be called with every view, in order. Throws for one that is malformed. */
+  observe(view: TableView, cause: Cause): void {
+    const { round, previous } = view;
+    const chips = chipsOf(view, this.session.player);
     for (const [number, open] of this.open) {
-      if (number === previous?.number) this.end(number, open, previous);
-      else if (number !== round?.number) this.end(number, open, undefined);
+      // Another tab may have noted a round that is newer than this one's first snapshot.
+      if (!open.wasShown && number > (round ?? previous ?? open).number) continue;
+      if (number !== round?.number) this.end(open, view, chips, cause);
     }
     if (!round) return;
-    const open =
-      this.open.get(round.number) ??
-      this.follow(round.number, {
-        commitment: round.commitment,
-        previous: previous?.number === round.number - 1 ? statementHash(previous.record.result) : undefined,
-        plays: [],
-        faults: [],
-      });
-    const hasNews = see(open.seen, round, round.moves.length);
-    if (hasNews && this.notebook.rounds.includes(round.number)) this.save(round.number, open.seen);
-    if (round.phase === 'revealing' && !open.hasRevealed) this.reveal(round, open);
+    const open = this.open.get(round.number) ?? this.begin(round, previous);
+    if (open.isConcluded) return;
+    const { seen } = open;
+    if (cause.isJoining) seen.chips = undefined;
+    const isUnbroken = !!cause.event && !!open.wasShown;
+    const wasLocked = open.wasShown === 'locked';
+    if (wasLocked && round.lock === undefined)
+      note(seen.faults, 'the lock was taken back after it was shown');
+    open.wasShown = round.lock === undefined ? 'open' : 'locked';
+
+    // Nobody can give up a seat, and take another with other chips, while it has a locked bet.
+    const isBound =
+      wasLocked && round.bets.some((bet) => bet.player === this.session.player && !bet.withheld);
+    const hasNewChips = seeChips(seen, chips, isUnbroken || isBound);
+    const hasNews = see(seen, round, round.moves.length);
+    seen.wasRushed ||= open.turns.isRushed(cause.event) && round.cutShort !== 'key-revoked';
+    open.turns.follow(round, this.session.player, view.config.clocks.moveMs, !!cause.isLive);
+    if (hasNews || hasNewChips) this.save(open);
+    // A house that has contradicted itself might never end the round.
+    if (seen.faults.length > 0) open.conclude(undefined, false);
+    else if (round.phase === 'revealing' && !open.hasRevealed) this.reveal(open);
   }
 
-  /** Notes a bet on the current round before it is sent, and returns the round's verdict to come. */
-  stake(number: number, stake: Stake): Promise<Verdict> {
-    const open = this.open.get(number);
-    if (!open) throw new Error(`Round ${number} is not being followed`);
-    this.notebook.open(number);
-    this.notebook.noteStake(number, stake);
-    this.save(number, open.seen);
-    return open.verdict;
+  /** The round, if it has not ended yet. */
+  following(number: number): OpenRound | undefined {
+    return this.open.get(number);
   }
 
-  /** Holds the round's verdict back until a command has been answered. */
-  awaiting<Answer>(number: number, answer: Promise<Answer>): Promise<Answer> {
-    this.open.get(number)?.unanswered.push(answer);
-    return answer;
+  /** Notes a bet before it is sent. */
+  stake(open: OpenRound, stake: Stake): void {
+    open.isOwn = true;
+    this.notebook.open(open.number);
+    this.notebook.noteStake(open.number, stake);
+    this.notebook.write(open.number, 'hasLeft', false);
+    this.save(open);
   }
 
   abandon(error: Error): void {
-    for (const open of this.open.values()) open.conclude(Promise.reject(error));
+    for (const open of this.open.values()) open.abandon(error);
     this.open.clear();
   }
 
-  private follow(number: number, seen: Seen): OpenRound {
-    let conclude: OpenRound['conclude'] = () => undefined;
-    const verdict = new Promise<Verdict>((resolve) => (conclude = resolve));
-    verdict.catch(() => undefined);
-    const open = { seen, unanswered: [], verdict, conclude, hasRevealed: false };
+  private begin({ number, commitment }: Round, previous: FinishedRound | null): OpenRound {
+    const { lastEnded } = this;
+    const known = lastEnded?.number === number - 1 ? lastEnded.hash : undefined;
+    const open = this.follow(
+      number,
+      this.notebook.read(number, 'seen') ?? {
+        commitment,
+        previous: known ?? (previous ? statementHash(previous.record.result) : undefined),
+        plays: [],
+        faults: [],
+        doubts: [],
+      },
+    );
+    // Another tab's note may be from later in the round, or from before the seat was taken again.
+    open.seen.chips = undefined;
+    const last = Math.max(previous?.number ?? 0, lastEnded?.number ?? 0);
+    if (number !== last + 1) note(open.seen.faults, `round ${number} was opened after round ${last}`);
+    return open;
+  }
+
+  private follow(number: number, seen: OpenRound['seen']): OpenRound {
+    const { session, table, notebook, announce } = this;
+    const open = new OpenRound({ session, table, notebook, announce }, number, seen);
     this.open.set(number, open);
     return open;
   }
 
-  private save(number: number, seen: Seen): void {
+  private save({ number, seen }: OpenRound): void {
     if (this.session.storage) this.notebook.write(number, 'seen', { ...seen, plays: seen.plays.slice(-1) });
   }
 
-  private reveal({ number: round }: Round, open: OpenRound): void {
-    const { player, connection } = this.session;
-    const { commitment, lock, faults } = open.seen;
+  private reveal(open: OpenRound): void {
+    const { number: round } = open;
+    const { player } = this.session;
+    const { commitment, lock } = open.seen;
     const { stakes, reveal } = this.notebook.done(round);
     open.hasRevealed = true;
-    if (player === undefined || lock === undefined || stakes.length === 0 || faults.length > 0) return;
+    if (player === undefined || lock === undefined || stakes.length === 0) return;
     const stake = lockedStake(commitment, lock, player, stakes);
     if (!stake || reveal === 'acknowledged') return;
     this.notebook.write(round, 'reveal', 'sent');
-    const sent = connection.request('reveal', {
-      id: newCommandId(),
-      table: this.table,
-      round,
-      seed: stake.seed,
-    });
-    open.unanswered.push(
-      sent.then(
-        () => {
-          this.notebook.write(round, 'reveal', 'acknowledged');
-        },
-        // The verdict tells what became of a seed that was not taken.
-        () => undefined,
-      ),
-    );
+    open
+      .send('reveal', { id: newCommandId(), table: this.table, round, seed: stake.seed }, () => {
+        this.notebook.write(round, 'reveal', 'acknowledged');
+      })
+      // The verdict tells what became of a seed that was not taken.
+      .catch(() => undefined);
   }
 
-  private end(number: number, open: OpenRound, finished: FinishedRound | undefined): void {
-    this.open.delete(number);
-    const isOwn = this.notebook.rounds.includes(number);
-    if (!isOwn && (!finished || this.session.judgesOwnRoundsOnly)) return;
-    if (finished) {
-      see(open.seen, { ...finished.record, play: finished.play }, Number.MAX_SAFE_INTEGER);
-      open.seen.payouts = finished.payouts;
-    }
-    open.conclude(this.judge(number, open, finished?.record, isOwn));
-  }
-
-  private async judge(
-    round: number,
+  private end(
     open: OpenRound,
-    shown: RoundRecord | undefined,
-    isOwn: boolean,
-  ): Promise<Verdict> {
-    const { session, table, notebook } = this;
-    const { keys, player, beaconChains } = session;
-    await Promise.allSettled(open.unanswered);
-    const record = shown ?? (await fetchRecord(session, table, round));
-    const evidence = { ...open.seen, ...notebook.done(round), table, round, player, record, beaconChains };
-    let verdict = await session.judge({ ...evidence, keyStatements: keys.statements });
-    if (verdict.status === 'failed') {
-      // The round may rest on a key statement that has not reached this client yet.
-      await keys.refresh().catch(() => undefined);
-      verdict = await session.judge({ ...evidence, keyStatements: keys.statements });
+    { round, previous }: TableView,
+    chips: number | undefined,
+    cause: Cause,
+  ): void {
+    const { number, seen } = open;
+    const finished = number === previous?.number ? previous : undefined;
+    if (finished) {
+      see(seen, { ...finished.record, play: finished.play }, Number.MAX_SAFE_INTEGER);
+      seen.ending = { bets: finished.bets, payouts: finished.payouts };
+    } else if (cause.event) {
+      note(seen.faults, 'the round was replaced before it had ended');
+    } else if (number > (previous?.number ?? 0)) {
+      note(seen.faults, 'the round vanished: the table went back to an earlier one');
     }
-    if (verdict.status === 'failed')
-      session.failure ??= `round ${round} at ${table} failed: ${verdict.reasons.join('; ')}`;
-    if (isOwn) notebook.write(round, 'isJudged', true);
-    this.announce(verdict);
-    return verdict;
+    const { rounds } = this.notebook;
+    const hasPlayedSince = rounds.some((other) => other > number && other !== round?.number);
+    if (chips !== undefined && !cause.isJoining && !hasPlayedSince) {
+      seen.after = { chips, isBeyondDoubt: !!cause.event };
+    }
+    if (open.wasShown) this.lastEnded = { number, hash: finished && statementHash(finished.record.result) };
+    const { player, judgesOwnRoundsOnly } = this.session;
+    open.isOwn ||= rounds.includes(number) || !!finished?.bets.some((bet) => bet.player === player);
+    const haveChipsMoved = seen.after && seen.after.chips !== (seen.chips ?? seen.after.chips);
+    const isSuspect = seen.faults.length + seen.doubts.length > 0 || haveChipsMoved;
+    if (open.isOwn || isSuspect || (finished && !judgesOwnRoundsOnly)) {
+      open.conclude(finished?.record, seen.faults.length === 0);
+    }
+    this.open.delete(number);
   }
-}
-
-/** Returns whether there was anything new to keep. */
-function see(
-  seen: Seen,
-  shown: { commitment: Note; lock?: Note; play?: unknown },
-  moveCount: number,
-): boolean {
-  const fault = (problem: string): void => {
-    if (!seen.faults.includes(problem)) seen.faults.push(problem);
-  };
-  if (shown.commitment !== seen.commitment) fault('the round was shown with two different commitments');
-  if (seen.lock !== undefined && shown.lock !== seen.lock)
-    fault('the lock was replaced or taken back after it was shown');
-  const isNewLock = seen.lock === undefined && shown.lock !== undefined;
-  if (isNewLock) Object.assign(seen, { lock: shown.lock, lockSeenUnixMs: Date.now() });
-  const isNewPlay = shown.play !== undefined && shown.play !== seen.plays.at(-1)?.play;
-  if (isNewPlay) seen.plays.push({ moveCount, play: shown.play });
-  return isNewLock || isNewPlay;
 }

@@ -4,6 +4,7 @@ import type { TableTime } from './table-view.js';
 
 export const MAX_LOBBY_PAGE = 200;
 export const MAX_KEYS_PAGE = 500;
+export const MAX_TABLES_PER_CONNECTION = 16;
 
 interface Repeatable {
   /** Made by the client. Sending the same command again gets the first answer and changes nothing. */

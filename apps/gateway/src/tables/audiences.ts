@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { MAX_TABLES_PER_CONNECTION } from '#protocol/commands';
 import { RefusalError } from '#protocol/errors';
 import type { TableEvent, Version } from '#protocol/events';
 import type { TableTime, TableView } from '#protocol/table-view';
@@ -9,8 +10,6 @@ import { liveBetAt, seatOf } from '#table/view';
 import { Connections } from '../sockets/connections.js';
 import { Delivery } from '../sockets/delivery.js';
 import { Packet, type Peer } from '../sockets/peer.js';
-
-export const MAX_TABLES_PER_CONNECTION = 16;
 
 /** After these a seated player may have something to do, so they are not held back. */
 const CALLS_TO_ACT = new Set<TableEvent['type']>(['committed', 'locked', 'dealt']);

@@ -1,0 +1,113 @@
+import type { CheckedRound } from '#audit/check-record';
+import { beaconDueMs } from '#dealer/beacon';
+import { sha256Hex } from '#primitives';
+import type { Lock, LockedBet, Result } from '#protocol/statements';
+import { gameNamed } from '#table/view';
+import type { Evidence } from './evidence.js';
+import { stakeBehind } from './stake.js';
+
+export interface Findings {
+  readonly failed: string[];
+  readonly degraded: string[];
+}
+
+/** Compares a sound record with what the player did, and with what became of their chips. */
+export function compareOwnPart(evidence: Evidence, round: CheckedRound, findings: Findings): void {
+  const { lock, ending, commitment } = round;
+  const { degraded } = findings;
+  const bet = lock?.bets.find(({ player }) => player === evidence.player);
+  const paid = ending.type === 'result' ? ending.payouts.find(({ seat }) => seat === bet?.seat) : undefined;
+  compareChips(evidence, paid ? paid.payout - paid.staked : 0, findings);
+
+  if (lock && bet && ending.type === 'result') {
+    compareBet(evidence, round, lock, bet, findings);
+    if (!round.withheldSeats.includes(bet.seat) && stakeBehind(bet, evidence.stakes)) {
+      compareMoves(evidence, round, ending, bet, findings);
+    }
+  } else if (!evidence.hasLeft && evidence.stakes.some(({ isAcknowledged }) => isAcknowledged)) {
+    if (lock) degraded.push('your bet was taken, but the lock does not hold it');
+    // The house needs nothing more from the players there, so it may have known the deal.
+    else if (commitment.entropy === 'beacon')
+      degraded.push('the round was cancelled after your bet was taken');
+  }
+}
+
+function compareChips({ chips, after }: Evidence, won: number, { failed, degraded }: Findings): void {
+  if (chips === undefined || !after || after.chips === chips + won) return;
+  const problem = `your chips at the table are ${after.chips}, but the results make them ${chips + won}`;
+  if (after.isBeyondDoubt) failed.push(problem);
+  else degraded.push(`${problem}, which is wrong unless you played or sat down again on another device`);
+}
+
+function compareBet(
+  evidence: Evidence,
+  round: CheckedRound,
+  lock: Lock,
+  bet: LockedBet,
+  { failed, degraded }: Findings,
+): void {
+  const { stakes, hasLeft, reveal } = evidence;
+  if (!stakeBehind(bet, stakes)) {
+    const isAltered = stakes.some(
+      ({ isAcknowledged, seed }) => sha256Hex(seed) === bet.seedHash || (isAcknowledged && !hasLeft),
+    );
+    if (isAltered) failed.push('the lock holds another bet than the one that you made');
+    else degraded.push('a bet in your name was not made here: it came from another device, or was forged');
+    return;
+  }
+  const isWithheld = round.withheldSeats.includes(bet.seat);
+  if (isWithheld && reveal === 'acknowledged') {
+    failed.push('your seed was acknowledged, and yet is marked as withheld');
+  } else if (isWithheld && reveal === 'sent') {
+    degraded.push('your seed was sent but never acknowledged, and your bet was returned');
+  }
+  if (wasLockLate(evidence, round, lock)) degraded.push('the lock reached you after its beacon was due');
+}
+
+function wasLockLate(
+  { beaconChains, lockSeenUnixMs }: Evidence,
+  round: CheckedRound,
+  { beaconRound }: Lock,
+): boolean {
+  const chain = beaconChains.find(({ hash }) => hash === round.commitment.chain);
+  return (
+    !!chain && beaconRound !== undefined && (lockSeenUnixMs ?? Infinity) >= beaconDueMs(chain, beaconRound)
+  );
+}
+
+/** Every recorded move must have been sent, and every acknowledged one recorded, in the same order. */
+function compareMoves(
+  { moves, wasRushed, hasLeft }: Evidence,
+  round: CheckedRound,
+  result: Result,
+  { seat }: LockedBet,
+  { failed, degraded }: Findings,
+): void {
+  const game = gameNamed(round.commitment.game);
+  const own = result.moves.filter((made) => made.seat === seat);
+  const recorded = own.filter(({ timeout }) => !timeout).map(({ move }) => move);
+  // A move with no answer may or may not have been made, so every count of matched moves is kept open.
+  let matched = [0];
+  for (const { move, isAcknowledged } of moves) {
+    const wasNeedless = game.alreadyPaid(round.view, seat, move) !== undefined;
+    matched = [...new Set(matched)].flatMap((count) => [
+      ...(recorded[count] === move ? [count + 1] : []),
+      ...(!isAcknowledged || (wasNeedless && count === recorded.length) ? [count] : []),
+    ]);
+  }
+  if (!matched.includes(recorded.length)) {
+    const sent = moves.map(({ move }) => move).join(', ') || 'none';
+    failed.push(`the record gives your moves as ${recorded.join(', ') || 'none'}, but you sent ${sent}`);
+  }
+  if (hasLeft || own.length === recorded.length) return;
+  const last = moves.at(-1);
+  if (wasRushed) degraded.push('you were timed out before your time was up');
+  else if (
+    last?.wasLegal &&
+    !last.isAcknowledged &&
+    last.move !== own.at(-1)?.move &&
+    last.move !== recorded.at(-1)
+  ) {
+    degraded.push(`your move ${last.move} was sent but never taken, and the clock moved for you`);
+  }
+}

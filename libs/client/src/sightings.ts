@@ -1,0 +1,92 @@
+import type { TableEvent } from '#protocol/events';
+import type { Note } from '#protocol/statements';
+import { MAX_SEATS, type Round, type TableView } from '#protocol/table-view';
+import { gameNamed, liveBetAt, seatOf } from '#table/view';
+import type { Seen } from './evidence.js';
+
+/** Seven full Mines boards take under 500. */
+const MAX_MOVES = 1_000;
+
+export function note(list: string[], problem: string): void {
+  if (!list.includes(problem)) list.push(problem);
+}
+
+/** Throws for a view that no table could have, and so keeps a table from growing without end. */
+export function assertPossible(id: string, view: TableView): void {
+  const { seats, round, config } = view;
+  gameNamed(config.game);
+  if (view.id !== id) throw new Error('the view of another table');
+  if (seats.length > MAX_SEATS || (round?.bets.length ?? 0) > MAX_SEATS) throw new Error('too many seats');
+  if (round && !(Number.isSafeInteger(round.number) && round.moves.length <= MAX_MOVES)) {
+    throw new Error('a round with no number, or with no end');
+  }
+}
+
+/** Keeps what is shown of a round, and notes what contradicts an earlier sight. Returns whether any was new. */
+export function see(
+  seen: Seen,
+  shown: { commitment: Note; lock?: Note; play?: unknown },
+  moveCount: number,
+): boolean {
+  const { commitment, lock, play } = shown;
+  if (commitment !== seen.commitment) {
+    note(seen.faults, 'the round was shown with two different commitments');
+    seen.rival ??= commitment;
+  } else if (lock !== undefined && lock !== (seen.lock ?? lock)) {
+    note(seen.faults, 'the round was shown with two different locks');
+    seen.rival ??= lock;
+  }
+  const isNewLock = seen.lock === undefined && lock !== undefined;
+  if (isNewLock) Object.assign(seen, { lock, lockSeenUnixMs: Date.now() });
+
+  const earlier = seen.plays.findLast((kept) => kept.moveCount === moveCount);
+  if (play !== undefined && !earlier) seen.plays.push({ moveCount, play });
+  if (earlier && earlier.play !== play && JSON.stringify(earlier.play) !== JSON.stringify(play)) {
+    note(seen.faults, 'the deal changed after it was shown');
+  }
+  return isNewLock || (play !== undefined && !earlier);
+}
+
+/** The player's stack and stake together. Only the end of a round changes that. Undefined without a seat. */
+export function chipsOf(view: TableView, player: string | undefined): number | undefined {
+  const seat = player === undefined ? undefined : seatOf(view, player);
+  return seat && seat.stack + (liveBetAt(view.round, seat.seat)?.staked ?? 0);
+}
+
+/** Returns whether the chips are other than when last seen. */
+export function seeChips(seen: Seen, chips: number | undefined, isBeyondDoubt: boolean): boolean {
+  const before = seen.chips;
+  seen.chips = chips;
+  if (before !== undefined && chips !== undefined && before !== chips) {
+    const change = `your chips at the table went from ${before} to ${chips} with no result`;
+    if (isBeyondDoubt) seen.faults.push(change);
+    else seen.doubts[0] = `${change}, which is wrong unless you sat down again on another device`;
+  }
+  return before !== chips;
+}
+
+/** Times the player's turns by this machine's clock, since the table's is the house's to set. */
+export class TurnTimer {
+  private turn: { readonly deadline: number; readonly dueMs: number; readonly seat: number } | undefined;
+
+  /** Whether the event times the player out before half their time has passed. */
+  isRushed(event: TableEvent | undefined): boolean {
+    const { turn } = this;
+    return (
+      event?.type === 'moved' &&
+      !!event.timeout &&
+      event.seat === turn?.seat &&
+      performance.now() < turn.dueMs
+    );
+  }
+
+  /** A turn that was not seen to begin is not timed. */
+  follow(round: Round, player: string | undefined, moveMs: number, isLive: boolean): void {
+    const bet = round.bets.find((placed) => placed.player === player);
+    const deadline = bet?.moveDeadline ?? undefined;
+    if (!bet || deadline === undefined) this.turn = undefined;
+    else if (deadline !== this.turn?.deadline) {
+      this.turn = { deadline, seat: bet.seat, dueMs: isLive ? performance.now() + moveMs / 2 : 0 };
+    }
+  }
+}
