@@ -163,6 +163,7 @@ export class Client extends Emitter<ClientEvents> {
     if (this.error) throw this.error;
     const table = this.tables.get(id);
     if (!table) throw new ConnectionError(`the service sent no snapshot of table ${id}`);
+    setTimeout(table.handOver);
     return table;
   }
 

@@ -14,7 +14,7 @@ interface Setting {
   readonly session: Session;
   readonly table: string;
   readonly notebook: Notebook;
-  readonly announce: (verdict: Verdict) => void;
+  readonly announce: (verdict: Verdict) => Promise<void>;
 }
 
 /** One round, from its first sight to its verdict. */
@@ -85,7 +85,7 @@ export class OpenRound {
     }
     if (verdict.status === 'failed') fail(verdict.reasons);
     notebook.write(round, 'isJudged', true);
-    announce(verdict);
+    await announce(verdict);
     return verdict;
   }
 

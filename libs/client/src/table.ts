@@ -53,6 +53,8 @@ export class Table extends Emitter<TableEvents> {
   readonly id: string;
   /** For the client that owns the table. */
   readonly feed: TableFeed;
+  /** For the same. Verdicts wait for it, or one from before a reload would come before anyone could listen. */
+  handOver: () => void = () => undefined;
   private readonly witness: Witness;
   private readonly waiting = new Set<() => void>();
   private ended: Error | undefined;
@@ -66,7 +68,9 @@ export class Table extends Emitter<TableEvents> {
   ) {
     super();
     this.id = snapshot.table;
-    this.witness = new Witness(session, this.id, (verdict) => {
+    const handedOver = new Promise<void>((resolve) => (this.handOver = resolve));
+    this.witness = new Witness(session, this.id, async (verdict) => {
+      await handedOver;
       this.emit('verdict', verdict);
     });
     this.feed = new TableFeed(session.connection, snapshot, (cause) => {

@@ -26,7 +26,7 @@ export class Witness {
   constructor(
     private readonly session: Session,
     private readonly table: string,
-    private readonly announce: (verdict: Verdict) => void,
+    private readonly announce: (verdict: Verdict) => Promise<void>,
   ) {
     const { storage, url, player = '' } = session;
     this.notebook = new Notebook(storage, `cutcard:${url}:${player}:${table}`);
