@@ -1,12 +1,12 @@
-export { KeyChain } from '#protocol/key-chain';
-export { StatementError } from '#protocol/note';
-export type { Note, RoundRecord } from '#protocol/statements';
+export { KeyChain, type AnnouncedKey } from '#protocol/key-chain';
+export { statementHash, StatementError } from '#protocol/note';
+export type { Cancellation, Commitment, Lock, Note, Result, RoundRecord } from '#protocol/statements';
 export { checkEntry, type Finding } from './check-entry.js';
 export { checkRecord, type CheckedRound, type RecordReport, type Trust } from './check-record.js';
-export { readCheckpoint, verifyCheckpoint, type Checkpoint } from './checkpoint.js';
+export { verifyCheckpoint, type Checkpoint } from './checkpoint.js';
+export { explainRound, type Explanation } from './explain.js';
 export { LogAudit, type AuditReport, type AuditTerms } from './log-audit.js';
 export { entryLeafHash, type LogEntry } from './log-entry.js';
 export { verifyConsistency, verifyInclusion, type TreeHead } from './merkle-proof.js';
-export type { PlacedProblem, Problem, ProblemCode } from './problem.js';
-export type { ReturnToPlayer, TableReturn } from './table-returns.js';
+export type { Problem } from './problem.js';
 export { trustedBeacons } from './trusted-beacons.js';
