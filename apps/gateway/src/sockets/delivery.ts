@@ -9,8 +9,7 @@ const WRITES_PER_TURN = 256;
 @Injectable()
 export class Delivery {
   private urgent: Peer[] = [];
-  private readonly patient = new Set<Peer>();
-  private isPlanned = false;
+  private patient: Peer[] = [];
 
   constructor(private readonly settings: Settings) {}
 
@@ -22,11 +21,10 @@ export class Delivery {
 
   /** Sends within the delivery delay. */
   later(peer: Peer, packet: Packet): void {
-    peer.queue(packet);
-    this.patient.add(peer);
-    if (this.isPlanned) return;
-    this.isPlanned = true;
-    setTimeout(this.flushPatient, this.settings.deliveryDelayMs).unref();
+    // Whatever queued an earlier packet has seen to its flush.
+    if (peer.queue(packet) && this.patient.push(peer) === 1) {
+      setTimeout(this.flushPatient, this.settings.deliveryDelayMs).unref();
+    }
   }
 
   private readonly flushUrgent = (): void => {
@@ -36,9 +34,8 @@ export class Delivery {
   };
 
   private readonly flushPatient = (): void => {
-    const peers = [...this.patient];
-    this.patient.clear();
-    this.isPlanned = false;
+    const peers = this.patient;
+    this.patient = [];
     flushInTurns(peers, 0);
   };
 }

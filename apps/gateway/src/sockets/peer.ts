@@ -5,12 +5,15 @@ import type { ServerMessages } from '#protocol/events';
 import type { Identity } from '#store/players';
 
 // This is the only file that reaches below Socket.IO's public API. It does so to encode a message once for
-// all its readers, and to send all that one reader is owed, an acknowledgement included, in one write.
+// all its readers, to send all that one reader is owed, an acknowledgement included, in one write, and to
+// take commands without passing them through four layers of emitters.
 // test/wire.e2e-spec.ts checks it against stock clients on both transports.
 
 const ENGINE_MESSAGE = '4';
 const SOCKET_EVENT = '2';
 const SOCKET_ACK = '3';
+/** The type of an event and its acknowledgement id, if a list that starts with a name follows. */
+const PLAIN_EVENT = /^2(\d{0,15})(?=\[")/;
 const WEBSOCKET_OPEN = 1;
 const FINAL_TEXT_FRAME = 0x81;
 
@@ -24,13 +27,18 @@ interface SocketInternals {
 
 interface Stream extends Duplex {
   readonly encrypted?: boolean;
-  /** Null once it is closed. Its descriptor is negative on Windows. */
+  /** Its descriptor is negative on Windows. */
   readonly _handle?: { readonly fd: number } | null;
+}
+
+interface Transport {
+  readonly socket?: { readonly readyState: number; readonly _socket?: Stream };
+  onPacket: (packet: { type: string; data?: unknown }) => void;
 }
 
 interface EngineInternals {
   readonly writeBuffer: readonly unknown[];
-  readonly transport: { readonly socket?: { readonly readyState: number; readonly _socket?: Stream } };
+  readonly transport: Transport;
 }
 
 /** One Socket.IO packet of the main namespace. */
@@ -78,59 +86,98 @@ export type CommandListener = (
 export class Peer {
   /** The tables that it is watching. */
   readonly tables = new Set<string>();
-  private owed: Packet[] = [];
+  /** Mostly one packet is owed, which then needs no list. */
+  private owed: Packet | Packet[] | undefined;
+  /** Set once it is on a WebSocket, and Engine.IO holds no earlier packet that a write could overtake. */
+  private stream: Stream | undefined;
+  private descriptor = -1;
 
   constructor(
     readonly socket: Socket,
     /** Undefined for a spectator who has not signed in. */
     readonly identity: Identity | undefined,
-    listener: CommandListener,
+    private readonly listener: CommandListener,
   ) {
     (socket as unknown as SocketInternals).onevent = ({ id, data = [] }): void => {
-      listener(this, data[0], data[1] ?? undefined, id);
+      this.receive(data, id);
     };
   }
 
-  /** Packets go out in the order queued, at the next `flush`. */
-  queue(packet: Packet): void {
-    this.owed.push(packet);
+  /** Packets go out in the order queued, at the next `flush`. Returns whether this is the first. */
+  queue(packet: Packet): boolean {
+    const { owed } = this;
+    if (Array.isArray(owed)) owed.push(packet);
+    else this.owed = owed ? [owed, packet] : packet;
+    return !owed;
   }
 
   flush(): void {
     const { owed, socket } = this;
-    const [first] = owed;
-    if (!first) return;
-    this.owed = [];
-    if (!socket.connected) return;
-
-    const { writeBuffer, transport } = socket.conn as unknown as EngineInternals;
-    const stream = transport.socket?.readyState === WEBSOCKET_OPEN ? transport.socket._socket : undefined;
-    if ((stream?.writableLength ?? 0) > MAX_UNREAD_BYTES || writeBuffer.length > MAX_UNREAD_PACKETS) {
+    this.owed = undefined;
+    if (!owed || !socket.connected) return;
+    const stream = this.stream ?? this.takeOverWebSocket();
+    if (stream) {
+      this.write(stream, Array.isArray(owed) ? Buffer.concat(owed.map(({ frame }) => frame)) : owed.frame);
+    } else if (this.engine.writeBuffer.length > MAX_UNREAD_PACKETS) {
       this.drop();
-    } else if (stream && writeBuffer.length === 0) {
-      write(stream, owed.length === 1 ? first.frame : Buffer.concat(owed.map(({ frame }) => frame)));
     } else {
-      // Long polling, or Engine.IO still holds earlier packets, which these must not overtake.
-      for (const { text } of owed) socket.conn.write(text);
+      for (const { text } of [owed].flat()) socket.conn.write(text);
     }
   }
 
   /** Cuts the connection at once. To a stock client that is a network fault, so it reconnects by itself. */
   drop(): void {
-    (this.socket.conn as unknown as EngineInternals).transport.socket?._socket?.destroy();
+    this.engine.transport.socket?._socket?.destroy();
     this.socket.conn.close(true);
   }
-}
 
-/** Straight to the kernel while the stream holds nothing back: its bookkeeping costs half as much again. */
-function write(stream: Stream, bytes: Buffer): void {
-  const isClear = stream.writableLength === 0 && !stream.writableEnded && !stream.encrypted;
-  const descriptor = isClear ? (stream._handle?.fd ?? -1) : -1;
-  let written = 0;
-  try {
-    if (descriptor >= 0) written = writeSync(descriptor, bytes, 0, bytes.length);
-  } catch {
-    // The socket is full or broken. The stream waits for the one and reports the other.
+  private get engine(): EngineInternals {
+    return this.socket.conn as unknown as EngineInternals;
   }
-  if (written < bytes.length) stream.write(bytes.subarray(written));
+
+  private receive(data: readonly unknown[], ackId: number | undefined): void {
+    this.listener(this, data[0], data[1] ?? undefined, ackId);
+  }
+
+  private takeOverWebSocket(): Stream | undefined {
+    const { writeBuffer, transport } = this.engine;
+    const stream = transport.socket?.readyState === WEBSOCKET_OPEN ? transport.socket._socket : undefined;
+    if (!stream || writeBuffer.length > 0) return undefined;
+    this.descriptor = stream.encrypted ? -1 : (stream._handle?.fd ?? -1);
+    const stock = Object.getPrototypeOf(transport) as Transport;
+    transport.onPacket = (packet): void => {
+      if (packet.type !== 'message' || !this.takeCommand(packet.data)) stock.onPacket.call(transport, packet);
+    };
+    return (this.stream = stream);
+  }
+
+  /** Reads a plain event of the main namespace. All else, and all that is malformed, is left to Socket.IO. */
+  private takeCommand(text: unknown): boolean {
+    const head = typeof text === 'string' && this.socket.connected ? PLAIN_EVENT.exec(text) : null;
+    if (!head) return false;
+    let data: unknown[];
+    try {
+      data = JSON.parse(head.input.slice(head[0].length)) as unknown[];
+    } catch {
+      return false;
+    }
+    this.receive(data, head[1] ? Number(head[1]) : undefined);
+    return true;
+  }
+
+  /** Straight to the kernel while the stream holds nothing back: its bookkeeping costs half as much again. */
+  private write(stream: Stream, bytes: Buffer): void {
+    // A stream stops being writable before it gives up its descriptor, which another connection may then get.
+    if (!stream.writable) return;
+    const heldBytes = stream.writableLength;
+    let written = 0;
+    try {
+      if (heldBytes === 0 && this.descriptor >= 0)
+        written = writeSync(this.descriptor, bytes, 0, bytes.length);
+    } catch {
+      // The socket is full or broken. The stream waits for the one and reports the other.
+    }
+    if (heldBytes > MAX_UNREAD_BYTES) this.drop();
+    else if (written < bytes.length) stream.write(bytes.subarray(written));
+  }
 }

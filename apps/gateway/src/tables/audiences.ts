@@ -113,7 +113,8 @@ export class Audiences {
     const packet = eventsOf(copy.id, entry);
     const called = playersCalled(copy.state.view, entry.change.events);
     for (const peer of peers) {
-      if (peer.identity && called.includes(peer.identity.player)) this.delivery.soon(peer, packet);
+      const isCalled = called.length > 0 && peer.identity && called.includes(peer.identity.player);
+      if (isCalled) this.delivery.soon(peer, packet);
       else this.delivery.later(peer, packet);
     }
   }
