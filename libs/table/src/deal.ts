@@ -24,10 +24,15 @@ export interface DealNeeds {
   readonly vrf?: { readonly publicKey: string; requests(beaconSignature: string | undefined): string[] };
 }
 
-/** Saves unsealing and hashing on every move. Each deal gets a custody of its own, so none is ever stale. */
-const dealsByCustody = new WeakMap<Custody, unknown>();
+interface Opened {
+  readonly secret: string | undefined;
+  deal?: unknown;
+}
 
-export function sealLabel(table: string, round: number): string {
+/** Saves unsealing and hashing on every move. Each deal gets a custody of its own, so none is ever stale. */
+const opened = new WeakMap<Custody, Opened>();
+
+function sealLabel(table: string, round: number): string {
   return `${table}.${String(round)}`;
 }
 
@@ -50,34 +55,51 @@ export function dealNeeds({ view, custody }: TableState): DealNeeds | undefined 
   };
 }
 
+/** Takes a round's keys into custody, with its secret sealed if it has one yet. */
+export function keepSealed(draft: Draft, custody: Custody, round: number, secret: string | undefined): void {
+  const label = sealLabel(draft.view.id, round);
+  const sealed = secret && draft.context.keys.seal(custody.keys.sealing, label, secret);
+  draft.keep(sealed ? { ...custody, sealed } : custody);
+  opened.set(draft.custody, { secret });
+}
+
+function open(draft: Draft): Opened {
+  const { custody, context } = draft;
+  let known = opened.get(custody);
+  if (!known) {
+    const label = sealLabel(draft.view.id, draft.round.number);
+    const secret = custody.sealed && context.keys.unseal(custody.keys.sealing, label, custody.sealed);
+    opened.set(custody, (known = { secret }));
+  }
+  return known;
+}
+
 export function disclose(draft: Draft): Disclosure {
-  const { keys, sealed } = draft.custody;
-  if (sealed === undefined) return { proofs: [] };
-  const secret = draft.context.keys.unseal(
-    keys.sealing,
-    sealLabel(draft.view.id, draft.round.number),
-    sealed,
-  );
-  return keys.vrf === undefined ? { serverSeed: secret } : { proofs: secret.split(' ') };
+  const { secret } = open(draft);
+  if (secret === undefined) return { proofs: [] };
+  return draft.custody.keys.vrf === undefined ? { serverSeed: secret } : { proofs: secret.split(' ') };
 }
 
 /** Takes the inputs into custody and returns the round's hidden shoe or boards. */
 export function takeDeal(draft: Draft, { beaconSignature, proofs }: DealInputs): unknown {
-  const { custody, context, view, round } = draft;
-  const label = sealLabel(view.id, round.number);
-  const sealed = proofs ? context.keys.seal(custody.keys.sealing, label, proofs.join(' ')) : custody.sealed;
-  draft.keep({ ...custody, sealed });
+  const { custody, round } = draft;
+  if (proofs) {
+    keepSealed(draft, custody, round.number, proofs.join(' '));
+  } else {
+    const { secret } = open(draft);
+    draft.keep({ ...custody });
+    opened.set(draft.custody, { secret });
+  }
   return currentDeal(draft, beaconSignature);
 }
 
 export function currentDeal(draft: Draft, beaconSignature = draft.round.beaconSignature): unknown {
-  let deal = dealsByCustody.get(draft.custody);
-  if (deal === undefined) {
+  const known = open(draft);
+  if (known.deal === undefined) {
     const { bets, entropy } = entropyOf(draft.round, beaconSignature);
-    deal = draft.game.deal(draft.view.config.rules, bets, entropy, houseSecret(disclose(draft)));
-    dealsByCustody.set(draft.custody, deal);
+    known.deal = draft.game.deal(draft.view.config.rules, bets, entropy, houseSecret(disclose(draft)));
   }
-  return deal;
+  return known.deal;
 }
 
 function houseSecret(disclosure: Disclosure): HouseSecret {

@@ -51,7 +51,7 @@ function decideOnce(draft: Draft, command: PlayerCommand): Reply<Accepted> {
   const { player } = command;
   const { id } = command.sent;
   const asked = describe(command);
-  const first = draft.state.answers.find((answer) => answer.id === id && answer.player === player);
+  const first = draft.state.answers.find((answer) => answer.player === player && answer.id === id);
   if (first) return first.asked === asked ? { ok: true, ...first.accepted } : refuse('command.conflict');
 
   const reply = decideForPlayer(draft, command);

@@ -4,7 +4,7 @@ import { sha256Hex } from '#primitives';
 import { statementHash } from '#protocol/note';
 import { STATEMENT_VERSION as version, type CancelReason } from '#protocol/statements';
 import type { LeaveReason, Seat } from '#protocol/table-view';
-import { currentDeal, disclose, sealLabel, seedsOf, takeDeal, type DealInputs } from './deal.js';
+import { currentDeal, disclose, keepSealed, seedsOf, takeDeal, type DealInputs } from './deal.js';
 import type { Draft } from './draft.js';
 import { liveBetAt } from './view.js';
 
@@ -20,15 +20,8 @@ export function commit(draft: Draft): void {
   const { signing, sealing, vrf } = context.keys.current;
   const round = (view.previous?.number ?? 0) + 1;
   const serverSeed = scheme === 'seed-hash' ? context.randomHex(32) : undefined;
-  draft.keep(
-    serverSeed === undefined
-      ? { keys: { signing, sealing, vrf }, process: context.process }
-      : {
-          keys: { signing, sealing },
-          process: context.process,
-          sealed: context.keys.seal(sealing, sealLabel(view.id, round), serverSeed),
-        },
-  );
+  const keys = serverSeed === undefined ? { signing, sealing, vrf } : { signing, sealing };
+  keepSealed(draft, { keys, process: context.process }, round, serverSeed);
   const commitment = draft.sign({
     type: 'commitment',
     version,
