@@ -46,7 +46,9 @@ export function summaryDiffers(before: TableState, after: TableState): boolean {
 
 /** Every table's summary, as of the last refresh. A refresh reads only what has changed. */
 export class Summaries {
+  /** Equal configs are one object, however many copies of a table there are. */
   readonly byId = new Map<string, TableSummary>();
+  private readonly configs = new Map<string, TableConfig>();
   private readonly listeners: ((summary: TableSummary) => void)[] = [];
   private readonly lastChange = new Map<number, number>();
   private readonly reading = new Coalesced(async () => {
@@ -64,6 +66,12 @@ export class Summaries {
     this.listeners.push(listener);
   }
 
+  private shared(config: TableConfig): TableConfig {
+    const text = JSON.stringify(config);
+    if (!this.configs.has(text)) this.configs.set(text, config);
+    return this.configs.get(text) ?? config;
+  }
+
   private async read(shards: readonly number[]): Promise<void> {
     const results = await this.link.run<[number, ...string[]][]>(readSummaries, shards[0] ?? 0, (call) => ({
       shards: shards.map(keysOfShard).map((keys) => ({
@@ -76,7 +84,9 @@ export class Summaries {
     for (const [index, [last, ...texts]] of results.entries()) {
       this.lastChange.set(shards[index] ?? 0, last);
       for (const text of texts) {
-        const summary = JSON.parse(text) as TableSummary;
+        const read = JSON.parse(text) as TableSummary;
+        const nextConfig = read.nextConfig && this.shared(read.nextConfig);
+        const summary = { ...read, config: this.shared(read.config), nextConfig };
         this.byId.set(summary.id, summary);
         for (const listener of this.listeners) listener(summary);
       }

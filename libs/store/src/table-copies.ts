@@ -9,19 +9,19 @@ import type { Request } from './table-queue.js';
  */
 export async function alignCopies({ summaries, tables }: Store): Promise<void> {
   await summaries.refresh();
-  const work = [...summaries.byId.values()].flatMap((copy) => {
+  const work: { table: string; request: Request }[] = [];
+  for (const copy of summaries.byId.values()) {
     const original = summaries.byId.get(copy.kind);
-    if (!original || original === copy || copy.status === 'closed') return [];
-    return differences(copy, original).map((request) => ({ table: copy.id, request }));
-  });
+    if (!original || original === copy || copy.status === 'closed') continue;
+    for (const request of differences(copy, original)) work.push({ table: copy.id, request });
+  }
   await inBatches(work, ({ table, request }) => tables.submit(table, request));
 }
 
 function differences(copy: TableSummary, original: TableSummary): Request[] {
   const config = original.nextConfig ?? original.config;
   const requests: Request[] = [];
-  if (JSON.stringify(copy.nextConfig ?? copy.config) !== JSON.stringify(config))
-    requests.push({ type: 'change', config });
+  if ((copy.nextConfig ?? copy.config) !== config) requests.push({ type: 'change', config });
   if (copy.status !== original.status) requests.push({ type: 'set-status', status: original.status });
   return requests;
 }
