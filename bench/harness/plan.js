@@ -21,6 +21,35 @@ export const PARTS = {
     scenario: 'vrf',
     cases: each(['cutcard', 'roamin'], { measureMs: quick ? 600 : 1_500 }),
   }),
+  games: () => ({
+    runs: 1,
+    scenario: 'rounds',
+    cases: {
+      blackjackVrf: { scheme: 'vrf', ...seconds(10, 8) },
+      minesVrf: { game: 'mines', scheme: 'vrf', ...seconds(10, 8) },
+    },
+  }),
+  // Each player sends a command every 5 s.
+  seated: () => ({
+    runs: 1,
+    scenario: 'rounds',
+    cases: {
+      1_000: { tables: 200, commandsPerSecond: 200, ...seconds(15, 15) },
+      10_000: { tables: 2_000, commandsPerSecond: 2_000, ...seconds(30, 30) },
+    },
+  }),
+  manyTables: () => ({
+    runs: 1,
+    scenario: 'many-tables',
+    cases: { 500: { tables: 500 }, 5_000: { tables: 5_000 }, watched: { tables: 5_000, watched: true } },
+  }),
+  rush: () => ({ runs: 1, scenario: 'rush', cases: { 500: { players: 500 }, 5_000: { players: 5_000 } } }),
+  history: () => ({
+    runs: 1,
+    scenario: 'history',
+    cases: { 100_000: { rounds: 100_000 }, 1_000_000: { rounds: 1_000_000 } },
+  }),
+  commands: () => ({ runs: 3, scenario: 'commands', cases: { cutcard: {} } }),
 };
 
 const COMPARISON = ['rounds', 'fanOut', 'vrf'];
