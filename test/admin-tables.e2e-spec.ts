@@ -2,6 +2,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from '@jest/globals';
 import { PRESETS } from '#games/blackjack/rules';
+import { keysFor } from '#store/layout';
+import { createRedisClient } from '#store/redis-client';
 import { eventually, TestAdmin } from './kit/admin.js';
 import { MINES_BET, pickOnce, Seats } from './kit/seats.js';
 import { startService, type TestService } from './kit/service.js';
@@ -162,6 +164,19 @@ describe('players', () => {
     expect((await admin.get(`players/${client.player}/rounds`)).items).toMatchObject([
       { table: 'suspending', staked: 100 },
     ]);
+  });
+
+  it('leave their seats even if the gateway that suspended them got no further', async () => {
+    const { client, table } = await seats.sit(service.url, 'mines');
+    const player = client.player!;
+    const keys = keysFor(player);
+    const redis = createRedisClient(service.redisUrl);
+    await redis.connect();
+    await redis.multi().hset(keys.player(player), 'suspended', 1).sadd(keys.evictions, player).exec();
+    await table.until(() => !table.seat);
+    await eventually(async () => (await redis.scard(keys.evictions)) === 0);
+    redis.disconnect();
+    expect((await client.account()).balance).toBe(1_000_000);
   });
 
   it('can be granted play chips as guests, and never withdraw them', async () => {
