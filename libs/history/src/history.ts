@@ -20,6 +20,7 @@ import { HistoryUnavailableError, SqlThread } from './sql-thread.js';
 const MOVE_PAUSE_MS = 250;
 /** Readers ask for moves too. This keeps them from making a transaction of every round. */
 const MIN_MOVE_GAP_MS = 50;
+const MAX_REST_MS = 2_000;
 const CATCH_UP_WAIT_MS = 1_000;
 const START_WAIT_MS = 5_000;
 const READ_WAIT_MS = 10_000;
@@ -27,6 +28,8 @@ const REPEAT_REPORT_MS = 30_000;
 
 export interface HistoryOptions {
   readonly place: DatabasePlace;
+  /** Whether the outboxes were empty a moment ago, if the caller knows that anyway. */
+  readonly seemsEmpty?: () => boolean;
   /** Told of conflicts, and of failures that have no caller to tell. */
   readonly report: (error: unknown) => void;
 }
@@ -75,7 +78,7 @@ export class History {
     }
     history.job = new Repeating(
       MOVE_PAUSE_MS,
-      () => history.drain(),
+      () => (history.isResting ? undefined : history.drain()),
       (error) => history.reportSparingly('move', error),
     );
     return history;
@@ -159,6 +162,11 @@ export class History {
     ...args: ArgumentsOf<Name>
   ): Promise<ResultOf<Name>> {
     return this.guarded(within(READ_WAIT_MS, this.reader.ask(name, ...args)));
+  }
+
+  private get isResting(): boolean {
+    const isRecent = performance.now() - this.movedAtMs < MAX_REST_MS;
+    return isRecent && !this.failure && this.options.seemsEmpty?.() === true;
   }
 
   private async readLatest<Name extends Exclude<Operation, 'storeDelivery'>>(

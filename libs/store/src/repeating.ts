@@ -1,4 +1,7 @@
-/** Runs a job again and again, with a pause after each run, until it is stopped. A failed run is reported. */
+/**
+ * Runs a job again and again, one run at a time, until it is stopped. A failed run is reported. Runs start at
+ * multiples of the pause, so that jobs share their wake-ups: those are most of what an idle gateway costs.
+ */
 export class Repeating {
   private timer: NodeJS.Timeout | undefined;
   private running: Promise<void> | undefined;
@@ -21,9 +24,11 @@ export class Repeating {
 
   private plan(): void {
     if (this.isStopped) return;
+    const leastMs = this.pauseMs / 10;
+    const waitMs = leastMs + this.pauseMs - ((performance.now() + leastMs) % this.pauseMs);
     this.timer = setTimeout(() => {
       this.running = this.runOnce();
-    }, this.pauseMs);
+    }, Math.ceil(waitMs));
   }
 
   private async runOnce(): Promise<void> {

@@ -1,4 +1,4 @@
-import { SHARDS, keysFor, keysOfShard } from './layout.js';
+import { keysFor, keysOfShard } from './layout.js';
 import { loadScript } from './script.js';
 import type { Store } from './store.js';
 
@@ -19,7 +19,11 @@ export async function setSuspended(store: Store, player: string, suspended: bool
 /** Finishes what a crash cut short, and unseats a player whose buy-in was on its way at the suspension. */
 export async function evictSuspended(store: Store): Promise<void> {
   const waiting = await store.link.read((redis) =>
-    Promise.all(SHARDS.map((shard) => redis.smembers(keysOfShard(shard).evictions))),
+    Promise.all(
+      store.link.shardGroups.map((shards) =>
+        redis.sunion(shards.map((shard) => keysOfShard(shard).evictions)),
+      ),
+    ),
   );
   for (const player of waiting.flat()) await evict(store, player);
 }

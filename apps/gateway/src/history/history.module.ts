@@ -29,7 +29,11 @@ export function databasePlace({ variables, dataDir }: Settings): DatabasePlace {
       provide: History,
       inject: [Store, Settings, Log],
       useFactory: (store: Store, settings: Settings, log: Log) =>
-        History.open(store, { place: databasePlace(settings), report: log.report }),
+        History.open(store, {
+          place: databasePlace(settings),
+          report: log.report,
+          seemsEmpty: () => store.sweeper.backlog === 0,
+        }),
     },
   ],
   exports: [History],
