@@ -1,3 +1,6 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Redis } from 'ioredis';
 import { obtainProgram } from '../../src/serve/programs.js';
 import { redisIsReady } from '../../src/serve/redis-probe.js';
 import { DURABLE_REDIS_ARGUMENTS, REDIS } from '../../src/serve/redis-program.js';
@@ -7,6 +10,8 @@ export interface RedisOptions {
   readonly port?: number;
   /** Further arguments for redis-server. They override the defaults. */
   readonly args?: readonly string[];
+  /** A configuration file, which Redis can rewrite, so that a change of role outlasts a restart. */
+  readonly config?: string;
 }
 
 export interface TestRedis {
@@ -14,6 +19,8 @@ export interface TestRedis {
   readonly port: number;
   readonly directory: string;
   readonly pid: number;
+  /** Sends one command on a connection of its own. */
+  call(command: string, ...args: (string | number)[]): Promise<any>;
   /** Ends it and deletes its data. */
   stop(): Promise<void>;
   /** SIGKILL; the data stays for `restart`. */
@@ -27,10 +34,20 @@ export async function startRedis(options: RedisOptions = {}): Promise<TestRedis>
   const program = await obtainProgram(REDIS);
   const directory = scratchDirectory('redis');
   const port = options.port ?? (await freePort());
+  const file = options.config === undefined ? [] : [join(directory, 'redis.conf')];
+  for (const path of file) writeFileSync(path, options.config!);
   const launch = () =>
     startChild(
       program.path,
-      ['--bind', '127.0.0.1', '--port', String(port), ...DURABLE_REDIS_ARGUMENTS, ...(options.args ?? [])],
+      [
+        ...file,
+        '--bind',
+        '127.0.0.1',
+        '--port',
+        String(port),
+        ...DURABLE_REDIS_ARGUMENTS,
+        ...(options.args ?? []),
+      ],
       { cwd: directory, env: { ...process.env, ...program.env }, orphanSignal: 'KILL' },
       () => redisIsReady({ host: '127.0.0.1', port }),
     );
@@ -42,6 +59,15 @@ export async function startRedis(options: RedisOptions = {}): Promise<TestRedis>
     directory,
     get pid() {
       return server.child.pid!;
+    },
+    async call(command, ...args) {
+      const redis = new Redis(port, '127.0.0.1', {
+        protocol: 2,
+        retryStrategy: null,
+        enableReadyCheck: false,
+      });
+      redis.on('error', () => undefined);
+      return redis.call(command, ...args).finally(() => redis.disconnect());
     },
     async stop() {
       await server.end('SIGKILL');

@@ -1,5 +1,6 @@
 import { Cluster, type Redis } from 'ioredis';
 import { RefusalError } from '#protocol/errors';
+import { checkDurability } from './durability.js';
 import { SHARDS, keysOfShard } from './layout.js';
 import { Master } from './master.js';
 import { masterOf, type RedisClient } from './redis-client.js';
@@ -39,13 +40,13 @@ export class Link {
   static async open(redis: RedisClient, fixedReplicas: number | undefined): Promise<Link> {
     const link = new Link(redis, fixedReplicas);
     const barriers = SHARDS.map((shard) => keysOfShard(shard).barrier);
-    // These fail on a wrong kind of server too, which the first script then names.
-    if (fixedReplicas === 0) await Promise.allSettled(barriers.map((key) => redis.del(key)));
-    if (fixedReplicas !== undefined) return link;
-    const found = await link.read(() =>
-      Promise.all(barriers.map((key) => redis.exists(key).catch(asMissing))),
-    );
-    link.isReplicated ||= found.includes(1);
+    await link.read(async () => {
+      // Otherwise the wrong kind of server would be met with an obscure error.
+      if (!(redis instanceof Cluster)) await checkDurability(redis, false);
+      if (fixedReplicas === 0) await Promise.all(barriers.map((key) => redis.del(key)));
+      if (fixedReplicas !== undefined) return;
+      link.isReplicated ||= (await Promise.all(barriers.map((key) => redis.exists(key)))).includes(1);
+    });
     return link;
   }
 
@@ -101,9 +102,4 @@ export class Link {
     }
     return new StoreUnavailableError(cause);
   }
-}
-
-function asMissing(error: unknown): number {
-  if (/^(MOVED|ERR unknown command) /.test((error as Error).message)) return 0;
-  throw error;
 }
