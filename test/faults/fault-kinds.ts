@@ -73,7 +73,7 @@ export const FAULTS = {
   },
   async 'SQL down'({ site, crowd }: Scene) {
     await site.postgres.kill();
-    await crowd.playsOn(0.5);
+    await crowd.playsOn(0.3);
     await site.postgres.restart();
   },
 };

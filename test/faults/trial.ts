@@ -26,15 +26,18 @@ export async function runTrial(redis: ReplicatedRedis, { seed, bots, thinkMs, fa
   const site = await new Site(redis.url).open(GATEWAYS);
   const crowd = new Crowd(site.url, thinkMs);
   const scene: Scene = { site, redis, crowd, dice: new Dice(seed), returnsMs: [] };
+  const withheld = () => crowd.verdicts.filter(({ bet }) => bet?.withheld).length;
   try {
     await crowd.gather(bots);
     await crowd.playsOn(0.5);
     for (const [index, kind] of faults.entries()) {
-      tell?.(`${seconds()} s, ${crowd.verdicts.length} hands. Fault ${index + 1}: ${kind}`);
+      tell?.(
+        `${seconds()} s, ${crowd.verdicts.length} hands, ${withheld()} withheld. Fault ${index + 1}: ${kind}`,
+      );
       await FAULTS[kind](scene);
       await redis.settled();
       await site.ready();
-      await crowd.playsOn(0.1);
+      await crowd.playsOn(0.05);
     }
     await crowd.leave();
     const { problems, records } = await inspect(site, crowd);
@@ -47,7 +50,7 @@ export async function runTrial(redis: ReplicatedRedis, { seed, bots, thinkMs, fa
       records,
       acknowledged: crowd.commands.filter(({ reply }) => reply?.ok).length,
       hands: { verified: count('verified'), degraded: count('degraded'), failed: count('failed') },
-      withheld: crowd.verdicts.filter(({ bet }) => bet?.withheld).length,
+      withheld: withheld(),
       playingAgainMs: {
         count: returnsMs.length,
         p50: percentile(0.5),

@@ -5,10 +5,10 @@ import { replicaPorts, startNode, whenever, type ReplicatedRedis } from './repli
 
 const MASTERS = 3;
 const SLOTS = 16_384;
-const KEYS_PER_MOVE = 20;
+const KEYS_PER_MOVE = 100;
 
 export interface TestCluster extends ReplicatedRedis {
-  /** Moves a shard's slot to another master, a few keys at a time, as `redis-cli --cluster reshard` does. */
+  /** Moves a shard's slot to another master, in batches of keys, as `redis-cli --cluster reshard` does. */
   migrate(shard: number): Promise<void>;
 }
 

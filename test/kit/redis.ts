@@ -65,6 +65,7 @@ export async function startRedis(options: RedisOptions = {}): Promise<TestRedis>
         protocol: 2,
         retryStrategy: null,
         enableReadyCheck: false,
+        disableClientInfo: true,
       });
       redis.on('error', () => undefined);
       return redis.call(command, ...args).finally(() => redis.disconnect());

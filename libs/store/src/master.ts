@@ -101,9 +101,13 @@ export class Master {
     const pipeline = this.redis.pipeline();
     for (const job of jobs) pipeline.call(...this.commandFor(job));
     // WAIT covers only this connection's writes, but a script may have read another's. This write follows both.
-    pipeline.incr(keysOfShard(jobs[0]?.shard ?? 0).barrier);
+    // One is enough. The second is for a cluster that is moving the first one's slot.
+    const shards = [...new Set(jobs.map(({ shard }) => shard))].slice(0, this.isCluster ? 2 : 1);
+    for (const shard of shards) pipeline.incr(keysOfShard(shard).barrier);
     const results = (await pipeline.info('replication').wait(asked, REPLICA_TIMEOUT_MS).exec()) ?? [];
-    const [, info, answered] = results.splice(jobs.length).map(([error, value]) => {
+    const barriers = results.splice(jobs.length, shards.length);
+    const barrier = barriers.find(([error]) => !error) ?? barriers[0] ?? [];
+    const [, info, answered] = [barrier, ...results.splice(jobs.length)].map(([error, value]) => {
       if (error) throw error;
       return value;
     });

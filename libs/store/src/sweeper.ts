@@ -49,11 +49,12 @@ export class Sweeper extends EventEmitter<{ due: [table: string]; abandoned: [ti
     return this.readings.reduce((sum, { backlog }) => sum + backlog, 0);
   }
 
-  /** Whether every shard has answered lately. */
+  /** One node of a cluster being down must not take every gateway out of service. */
   get isReachable(): boolean {
-    return SHARDS.every((shard) => this.reaches(shard));
+    return SHARDS.some((shard) => this.reaches(shard));
   }
 
+  /** Whether the shard has answered lately. */
   reaches(shard: number): boolean {
     return performance.now() - (this.readings[shard]?.atMs ?? -Infinity) < 2 * MAX_GAP_MS;
   }
@@ -96,6 +97,8 @@ export class Sweeper extends EventEmitter<{ due: [table: string]; abandoned: [ti
       limit: WORK_PER_SHARD,
       shards: shards.map(keysOfShard).map((keys) => ({
         meta: call.key(keys.meta),
+        // While Cluster moves a slot it refuses calls that name a missing key. So the clock stops when moves do.
+        absent: this.link.isCluster ? call.key(`${keys.prefix}absent`) : undefined,
         deadlines: call.key(keys.deadlines),
         pending: call.key(keys.pending),
         outbox: call.key(keys.outbox),

@@ -10,8 +10,11 @@ import { Peer } from './peer.js';
 
 const MAX_MESSAGE_BYTES = 4 * 1024;
 
+/** A waiting client gives up on a frozen gateway after their sum, which must be well within a move's clock. */
+const HEARTBEAT = { pingInterval: 10_000, pingTimeout: 10_000 };
+
 /** Admits connections. Without a token a peer may watch; a bad token is refused at the handshake. */
-@WebSocketGateway({ serveClient: false, maxHttpBufferSize: MAX_MESSAGE_BYTES })
+@WebSocketGateway({ serveClient: false, maxHttpBufferSize: MAX_MESSAGE_BYTES, ...HEARTBEAT })
 export class Connections extends EventEmitter<{ left: [peer: Peer] }> implements OnGatewayInit {
   readonly peers = new Set<Peer>();
 
