@@ -221,3 +221,12 @@ it('counts rounds, moves and connections for Prometheus', async () => {
   });
   expect(after['cutcard_key_age_seconds{type="master"}']).toBeGreaterThan(0);
 });
+
+it('keeps every one of several changes that are made to a table at once', async () => {
+  await admin.post('tables', { id: 'contested', game: 'mines' });
+  const changes = { name: 'Renamed', seats: 3, minBet: 200, maxBet: 900 };
+  await Promise.all(
+    Object.entries(changes).map(([field, value]) => admin.patch('tables/contested', { [field]: value })),
+  );
+  expect((await admin.get('tables/contested')).config).toMatchObject(changes);
+});

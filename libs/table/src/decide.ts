@@ -26,7 +26,8 @@ export type HouseCommand =
   | { readonly type: 'buy-in'; readonly buyIn: BuyIn }
   | { readonly type: 'tick' }
   | { readonly type: 'deal'; readonly commitmentHash: string; readonly inputs: DealInputs }
-  | { readonly type: 'change'; readonly config: TableConfig }
+  /** With `replaces`, only if that is still the config that the next round would have. */
+  | { readonly type: 'change'; readonly config: TableConfig; readonly replaces?: TableConfig }
   | { readonly type: 'set-status'; readonly status: TableStatus }
   | { readonly type: 'remove'; readonly player: string };
 
@@ -105,6 +106,12 @@ function decideForHouse(draft: Draft, command: HouseCommand): TableReply {
       }
       return DONE;
     case 'change':
+      if (
+        command.replaces &&
+        JSON.stringify(command.replaces) !== JSON.stringify(view.nextConfig ?? view.config)
+      ) {
+        return refuse('command.conflict', 'The table has been changed in the meantime.');
+      }
       draft.emit({ type: 'change-planned', config: command.config });
       return DONE;
     case 'set-status':

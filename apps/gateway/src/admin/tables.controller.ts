@@ -72,11 +72,20 @@ export class TablesController {
 
   @AdminRoute('PATCH', ':id', change('change', 'Change a table and its copies, from the next commitment on'))
   async change(@Param('id') id: string, @Body() changes: TableChange): Promise<AdminTableDetail> {
-    const { config, nextConfig } = await this.original(id);
-    return this.submit(id, {
-      type: 'change',
-      config: changedConfig(nextConfig ?? config, changes, this.beacon),
-    });
+    for (;;) {
+      const { config, nextConfig } = await this.original(id);
+      const replaces = nextConfig ?? config;
+      try {
+        return await this.submit(id, {
+          type: 'change',
+          replaces,
+          config: changedConfig(replaces, changes, this.beacon),
+        });
+      } catch (error) {
+        // Another change came first, so this one goes on top of it.
+        if (!(error instanceof RefusalError && error.code === 'command.conflict')) throw error;
+      }
+    }
   }
 
   @AdminRoute(

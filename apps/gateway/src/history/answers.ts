@@ -1,4 +1,4 @@
-import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
+import { ApiProperty, ApiPropertyOptional } from '../api-docs.js';
 import type { StoredTransfer } from '#history/read-books';
 import type { PlayerRound, StoredRound } from '#history/read-rounds';
 import { RefusalError } from '#protocol/errors';

@@ -1,5 +1,5 @@
 import { Controller, Get, Header, Query, StreamableFile } from '@nestjs/common';
-import { ApiOkResponse, ApiOperation, ApiProduces, ApiTags } from '@nestjs/swagger';
+import { ApiOkResponse, ApiOperation, ApiProduces, ApiTags } from '../api-docs.js';
 import { History } from '#history/history';
 import { RefusalError } from '#protocol/errors';
 import { proofAnswer, ProofAnswer } from './answers.js';

@@ -1,5 +1,5 @@
 import { applyDecorators } from '@nestjs/common';
-import { ApiProperty } from '@nestjs/swagger';
+import { ApiProperty } from '../api-docs.js';
 import { Transform } from 'class-transformer';
 import { IsOptional } from 'class-validator';
 import { LOG_PAGE_ENTRIES } from '#audit/log-entry';

@@ -1,5 +1,5 @@
 import { Controller, Get, Param, Query } from '@nestjs/common';
-import { ApiNotFoundResponse, ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
+import { ApiNotFoundResponse, ApiOkResponse, ApiOperation, ApiTags } from '../api-docs.js';
 import { History } from '#history/history';
 import type { StoredRound } from '#history/read-rounds';
 import type { Note, RoundRecord } from '#protocol/statements';
