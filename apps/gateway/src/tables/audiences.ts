@@ -26,6 +26,9 @@ interface Audience {
 @Injectable()
 export class Audiences {
   private readonly byTable = new Map<string, Audience>();
+  private readonly spectators = new Map<string, number>();
+  /** The tables whose seats or audience have changed since their spectators were counted. */
+  private readonly uncounted = new Set<string>();
 
   constructor(
     private readonly store: Store,
@@ -38,6 +41,7 @@ export class Audiences {
     store.tables.on('replaced', (copy) => {
       const peers = this.byTable.get(copy.id)?.peers;
       if (!peers?.size || !copy.state) return;
+      this.uncounted.add(copy.id);
       const packet = this.snapshotOf(copy, copy.state.view);
       for (const peer of peers) delivery.soon(peer, packet);
     });
@@ -66,6 +70,7 @@ export class Audiences {
       ];
       for (const packet of packets) peer.queue(packet);
       if (audience.holders.has(peer)) audience.peers.add(peer);
+      this.uncounted.add(table);
       return { version: copy.version, now: this.store.sweeper.now(copy.keys.shard) };
     } catch (error) {
       // A client that reconnects may ask twice, and the other request may yet succeed.
@@ -88,7 +93,7 @@ export class Audiences {
   remove(peer: Peer, table: string): void {
     const audience = this.byTable.get(table);
     peer.tables.delete(table);
-    audience?.peers.delete(peer);
+    if (audience?.peers.delete(peer)) this.uncounted.add(table);
     audience?.holders.delete(peer);
     if (audience?.holders.size !== 0) return;
     this.byTable.delete(table);
@@ -97,19 +102,23 @@ export class Audiences {
 
   /** For each table that has any: the connections that watch it without a seat. */
   spectatorCounts(): Record<string, number> {
-    const counts = [...this.byTable].map(([table, { peers }]) => {
+    for (const table of this.uncounted) {
       const view = this.store.tables.peek(table)?.state?.view;
-      const spectators = [...peers].filter(
+      const { length } = [...(this.byTable.get(table)?.peers ?? [])].filter(
         ({ identity }) => !(view && identity && seatOf(view, identity.player)),
       );
-      return [table, spectators.length] as const;
-    });
-    return Object.fromEntries(counts.filter(([, count]) => count > 0));
+      if (length > 0) this.spectators.set(table, length);
+      else this.spectators.delete(table);
+    }
+    this.uncounted.clear();
+    return Object.fromEntries(this.spectators);
   }
 
   private announce(copy: TableCopy, entry: Entry): void {
     const peers = this.byTable.get(copy.id)?.peers;
     if (!peers?.size || !copy.state) return;
+    if (entry.change.events.some(({ type }) => type === 'sat' || type === 'left'))
+      this.uncounted.add(copy.id);
     const packet = eventsOf(copy.id, entry);
     const called = playersCalled(copy.state.view, entry.change.events);
     for (const peer of peers) {

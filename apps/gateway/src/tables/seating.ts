@@ -7,20 +7,21 @@ import type { TableSummary } from '#store/summaries';
 import type { Request } from '#store/table-queue';
 import { seatOf } from '#table/view';
 import { Settings } from '../settings.js';
-
-/** Leaves room in an id of 64 characters for the number of a copy. */
-const MAX_KIND_CHARS = 57;
+import { Vacancies } from './vacancies.js';
 
 /** Finds players their seats. */
 @Injectable()
 export class Seating {
   /** For each table that buy-ins are on their way to, the seats that it will then have taken. */
   private readonly expected = new Map<string, { buyIns: number; seated: number }>();
+  private readonly vacancies: Vacancies;
 
   constructor(
     private readonly store: Store,
     private readonly settings: Settings,
-  ) {}
+  ) {
+    this.vacancies = new Vacancies(store.summaries);
+  }
 
   async sit({ player, name }: Identity, { id, table, buyIn, seat }: SitCommand): Promise<Reply<Seated>> {
     if (!this.store.tables.peek(table)?.state) await this.store.tables.read(table);
@@ -66,17 +67,9 @@ export class Seating {
   /** Open tables with a free seat come first, then those that would have to be opened. */
   private *candidates(kind: TableSummary): Generator<string> {
     const { byId } = this.store.summaries;
-    const hasRoom = (id: string, seated: number): boolean =>
-      Math.max(seated, this.expected.get(id)?.seated ?? 0) < kind.config.seats;
-    if (hasRoom(kind.id, kind.seated)) yield kind.id;
-    for (const { id, kind: ofKind, status, seated } of byId.values()) {
-      if (ofKind === kind.id && id !== kind.id && status === 'open' && hasRoom(id, seated)) yield id;
-    }
-    for (let number = 2; number <= this.settings.maxTablesPerKind; number++) {
-      const id = `${kind.id.slice(0, MAX_KIND_CHARS)}-${number}`;
-      const known = byId.get(id);
-      if (known && (known.kind !== kind.id || known.status === 'paused')) continue;
-      if (hasRoom(id, known?.seated ?? 0)) yield id;
+    for (const id of this.vacancies.of(kind.id, this.settings.maxTablesPerKind)) {
+      const seated = Math.max(byId.get(id)?.seated ?? 0, this.expected.get(id)?.seated ?? 0);
+      if (seated < kind.config.seats) yield id;
     }
   }
 
