@@ -2,7 +2,8 @@
 import { readdirSync } from 'node:fs';
 import { basename } from 'node:path';
 import { Command, CommanderError } from 'commander';
-import { EXIT_USAGE, UsageError } from './outcome.js';
+import { InputError } from '#audit/input-error';
+import { EXIT_USAGE } from './outcome.js';
 
 const subcommands = readdirSync(new URL('commands', import.meta.url))
   .filter((file) => file.endsWith('.js'))
@@ -31,7 +32,7 @@ try {
 } catch (error) {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : EXIT_USAGE;
-  } else if (error instanceof UsageError) {
+  } else if (error instanceof InputError) {
     console.error(`error: ${error.message}`);
     if (process.argv.includes('--json')) console.log(JSON.stringify({ ok: false, error: error.message }));
     process.exitCode = EXIT_USAGE;

@@ -1,8 +1,10 @@
+import { InputError } from '#audit/input-error';
+
 export const EXIT_CHECK_FAILED = 1;
 export const EXIT_USAGE = 2;
 
 /** Bad usage or unreadable input. The message is printed as one line, and the exit status is 2. */
-export class UsageError extends Error {}
+export class UsageError extends InputError {}
 
 export interface OutputOptions {
   readonly json?: boolean;

@@ -1,7 +1,8 @@
 import { Command } from 'commander';
+import { InputError } from '#audit/input-error';
 import { biasedDealer } from '#dealer/statistics/biased-dealer';
 import { FALSE_ALARM_RATE, realDealer, testDealer, type Finding } from '#dealer/statistics/findings';
-import { pastedInteger } from './commands/verify/pasted.js';
+import { pastedInteger } from '#audit/pasted';
 import { EXIT_USAGE, report, UsageError, type OutputOptions } from './outcome.js';
 
 interface StatsOptions extends OutputOptions {
@@ -59,6 +60,6 @@ const program = new Command('npm run stats --')
 try {
   printReport(program.opts<StatsOptions>());
 } catch (error) {
-  if (!(error instanceof UsageError)) throw error;
+  if (!(error instanceof InputError)) throw error;
   program.error(`error: ${error.message}`);
 }

@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from '@jest/globals';
-import { MAX_OBJECT_CHARS } from '../src/json-objects.js';
+import { MAX_OBJECT_CHARS } from '#audit/object-splitter';
 import { runCli } from './kit/cli.js';
 import { House } from './kit/house.js';
 

@@ -1,6 +1,4 @@
-import { bytesToHex } from '@noble/hashes/utils.js';
-import { drawMines, hashFraction, mineHash, tilePosition } from '#dealer/board';
-import { bytesPerDraw, readDraw, Shoe, shoeBlock } from '#dealer/shoe';
+import { Shoe } from '#dealer/shoe';
 import { blackjack } from '#games/blackjack/game';
 import { mines } from '#games/mines/game';
 import type { MinesOptions } from '#games/mines/rules';
@@ -8,6 +6,7 @@ import { joinSeeds, vrfOutput } from '#games/seeds';
 import { hmacSha256Hex } from '#primitives';
 import type { RecordedMove } from '#protocol/statements';
 import type { CheckedRound } from './check-record.js';
+import { traceMines, traceShoe, type DrawStep, type MineStep } from './trace.js';
 
 export interface VrfStep {
   readonly request: string;
@@ -15,16 +14,8 @@ export interface VrfStep {
   readonly output: string;
 }
 
-export interface CardStep {
-  readonly card: string;
+export interface CardStep extends DrawStep {
   readonly to: number | 'dealer';
-  /** In the shoe, from 0. */
-  readonly position: number;
-  /** Which of `blocks` the card was read from, and at which byte. */
-  readonly block: number;
-  readonly offset: number;
-  /** The card's number. */
-  readonly draw: number;
 }
 
 export interface ShoeExplanation {
@@ -36,15 +27,6 @@ export interface ShoeExplanation {
   readonly blocks: readonly string[];
   /** In the order shown. */
   readonly cards: readonly CardStep[];
-}
-
-export interface MineStep {
-  /** The first 8 bytes of the BLAKE2b-512 hash, in hex. */
-  readonly bytes: string;
-  readonly fraction: number;
-  readonly tilesLeft: number;
-  readonly position: number;
-  readonly tile: number;
 }
 
 export interface BoardsExplanation {
@@ -115,22 +97,11 @@ function explainShoe(
     ...moves.flatMap(({ seat, move }) => blackjack.play(view, watched, seat, move)),
   ].filter((event) => 'card' in event || event.type === 'peek');
 
-  const blocks: string[] = [];
-  const sources: Omit<CardStep, 'card' | 'to'>[] = [];
-  const width = bytesPerDraw(rules.decks);
-  const needed = Math.max(...positions) + 1;
-  for (let block = 0; sources.length < needed; block++) {
-    const bytes = shoeBlock(serverSeed, clientSeed, block);
-    blocks.push(bytesToHex(bytes));
-    for (let offset = 0; offset < bytes.length && sources.length < needed; offset += width) {
-      const draw = readDraw(bytes, offset, width);
-      if (draw === shoe.card(sources.length)) sources.push({ position: sources.length, block, offset, draw });
-    }
-  }
+  const { blocks, draws } = traceShoe(serverSeed, clientSeed, rules.decks, Math.max(...positions) + 1);
   const cards = reads.flatMap((event, index): CardStep[] => {
-    const source = sources[positions[index] ?? -1];
+    const source = draws[positions[index] ?? -1];
     if (!source || !('card' in event)) return [];
-    return [{ card: event.card, to: event.type === 'card' ? event.seat : 'dealer', ...source }];
+    return [{ to: event.type === 'card' ? event.seat : 'dealer', ...source }];
   });
   return { serverSeed, clientSeed, blocks, cards };
 }
@@ -145,13 +116,6 @@ function explainBoards(
     const request = requests[index] ?? '';
     const random =
       secret.scheme === 'vrf' ? vrfOutput(secret.outputs, index) : hmacSha256Hex(secret.serverSeed, request);
-    const steps = drawMines(random, size, (options as MinesOptions).mines).map((tile, mine): MineStep => {
-      const hash = mineHash(random, mine);
-      const fraction = hashFraction(hash);
-      const tilesLeft = size - mine;
-      const bytes = bytesToHex(hash.subarray(0, 8));
-      return { bytes, fraction, tilesLeft, position: tilePosition(fraction, tilesLeft), tile };
-    });
-    return { seat, request, random, mines: steps };
+    return { seat, request, random, mines: traceMines(random, size, (options as MinesOptions).mines) };
   });
 }

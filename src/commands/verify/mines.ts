@@ -1,35 +1,24 @@
-import { bytesToHex } from '@noble/hashes/utils.js';
 import type { Command } from 'commander';
-import { drawMines, hashFraction, mineHash, tilePosition } from '#dealer/board';
-import { payoutAfter } from '#games/mines/payout';
+import { pastedHex } from '#audit/pasted';
+import { listPayouts, pastedBoard, type Payout } from '#audit/published-board';
+import { traceMines, type MineStep } from '#audit/trace';
 import { showChips } from '../../chips.js';
 import { report, UsageError } from '../../outcome.js';
-import { pastedHex, pastedInteger } from './pasted.js';
-import type { ProofCheck } from './proof.js';
-import { publishedPayout } from './published-payout.js';
+import type { WorkedProof } from './proof.js';
 import { addProofOptions, type ProofOptions } from './vrf.js';
-import { row, verdict } from './working.js';
+import { flagOf, row, verdict } from './working.js';
 
 interface MinesOptions extends ProofOptions {
   readonly mines: string;
   readonly size: string;
 }
 
-interface Payout {
-  readonly picks: number;
-  readonly exact: bigint;
-  readonly published: bigint;
-}
-
-const MAX_TILES = 100;
-const ONE_CHIP = 100;
-
 function hasProof({ publicKey, proof, request, requestHex }: ProofOptions): boolean {
   return (publicKey ?? proof ?? request ?? requestHex) !== undefined;
 }
 
-async function findRandom(options: ProofOptions): Promise<ProofCheck> {
-  if (hasProof(options)) return (await import('./proof.js')).checkProof(options);
+async function findRandom(options: ProofOptions): Promise<WorkedProof> {
+  if (hasProof(options)) return (await import('./proof.js')).workProof(options);
   if (options.random === undefined) {
     throw new UsageError('give --random, or a proof with --public-key, --proof and --request');
   }
@@ -37,27 +26,15 @@ async function findRandom(options: ProofOptions): Promise<ProofCheck> {
   return { random, problems: [], working: [row('Random', random)] };
 }
 
-function listPayouts(size: number, mines: number): Payout[] {
-  return Array.from({ length: size - mines }, (_, index) => ({
-    picks: index + 1,
-    exact: payoutAfter(ONE_CHIP, size, mines, index + 1),
-    published: publishedPayout(size, mines, index + 1),
-  }));
-}
-
 /** Most JSON readers would round a larger number without a word. */
 function toJson(hundredths: bigint): number | string {
   return hundredths <= Number.MAX_SAFE_INTEGER ? Number(hundredths) : String(hundredths);
 }
 
-function describeDraws(random: string, size: number, mines: readonly number[]): string[] {
-  const draws = mines.map((tile, mine) => {
-    const hash = mineHash(random, mine);
-    const fraction = hashFraction(hash);
-    const counts = [size - mine, tilePosition(fraction, size - mine), tile].map((n) =>
-      String(n).padStart(10),
-    );
-    return `${String(mine).padStart(4)}  ${bytesToHex(hash.subarray(0, 8))}  ${fraction.toFixed(6)}  ${counts.join('')}`;
+function describeDraws(steps: readonly MineStep[]): string[] {
+  const draws = steps.map(({ bytes, fraction, tilesLeft, position, tile }, mine) => {
+    const counts = [tilesLeft, position, tile].map((count) => String(count).padStart(10));
+    return `${String(mine).padStart(4)}  ${bytes}  ${fraction.toFixed(6)}  ${counts.join('')}`;
   });
   return [
     'Mine i comes from BLAKE2b-512("<random>-<i>"), whose first 8 bytes are a little-endian fraction.',
@@ -95,10 +72,10 @@ function describePayouts(payouts: readonly Payout[]): string[] {
 }
 
 async function verifyMines(options: MinesOptions): Promise<void> {
-  const size = pastedInteger('--size', options.size, 2, MAX_TILES);
-  const count = pastedInteger('--mines', options.mines, 1, size - 1);
+  const { size, count } = pastedBoard(options, flagOf);
   const { random, problems, working } = await findRandom(options);
-  const mines = random === null ? [] : drawMines(random, size, count);
+  const steps = random === null ? [] : traceMines(random, size, count);
+  const mines = steps.map(({ tile }) => tile);
   const payouts = listPayouts(size, count);
   const outcome = {
     ok: problems.length === 0,
@@ -112,9 +89,7 @@ async function verifyMines(options: MinesOptions): Promise<void> {
     problems,
   };
   const sections =
-    random === null
-      ? []
-      : [describeDraws(random, size, mines), describeBoard(size, mines), describePayouts(payouts)];
+    random === null ? [] : [describeDraws(steps), describeBoard(size, mines), describePayouts(payouts)];
   report(options, outcome, () => [
     ...working,
     ...sections.flatMap((section) => ['', ...section]),

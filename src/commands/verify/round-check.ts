@@ -1,7 +1,4 @@
-import { checkRecord, type CheckedRound, type Trust } from '#audit/check-record';
-import type { PlacedProblem } from '#audit/problem';
-import { roundLink, RoundSelection } from '#audit/table-chain';
-import { StatementError } from '#protocol/note';
+import { checkRecords, type RecordsCheck } from '#audit/check-records';
 import { cannotRead } from '../../input-stream.js';
 import { jsonObjects } from '../../json-objects.js';
 import {
@@ -11,111 +8,16 @@ import {
   readPinnedKey,
   type TrustOptions,
 } from './round-trust.js';
+import { flagOf } from './working.js';
 
-/** Lists stop here, so that memory stays level however bad the input is. */
-const MAX_LISTED = 100;
-
-export interface RoundsOutcome {
-  ok: boolean;
-  /** A record that is given again counts once. */
-  rounds: number;
-  readonly problems: PlacedProblem[];
-  /** Also those beyond the first 100, which are not listed. */
-  problemCount: number;
-  cancelledRounds: number;
-  cutShortRounds: number;
-  withheldSeats: number;
-  /** Rounds that use a key which has since been revoked. */
-  revokedKeyRounds: number;
-  readonly signingKeys: string[];
-  readonly keysCheckedAgainst: 'nothing' | 'key' | 'history' | 'key-and-history';
-}
-
-function addProblem(outcome: RoundsOutcome, problem: PlacedProblem): void {
-  outcome.ok = false;
-  if (outcome.problemCount++ < MAX_LISTED) outcome.problems.push(problem);
-}
-
-function count(
-  outcome: RoundsOutcome,
-  { commitment, ending, withheldSeats }: CheckedRound,
-  trust: Trust,
-): void {
-  const { signingKey, vrfKey = signingKey } = commitment;
-  if (ending.type === 'cancellation') outcome.cancelledRounds++;
-  else if (ending.cutShort) outcome.cutShortRounds++;
-  outcome.withheldSeats += withheldSeats.length;
-  if (trust.keys?.isRevoked(signingKey) || trust.keys?.isRevoked(vrfKey)) outcome.revokedKeyRounds++;
-  const { signingKeys } = outcome;
-  if (!signingKeys.includes(signingKey) && signingKeys.length < MAX_LISTED) signingKeys.push(signingKey);
-}
-
-/** `shown` is the round whose working is worth printing: the only one, or the first that fails. */
-export async function checkRounds(
-  source: string,
-  options: TrustOptions,
-): Promise<{ outcome: RoundsOutcome; shown?: CheckedRound }> {
+export async function checkRounds(source: string, options: TrustOptions): Promise<RecordsCheck> {
   const pinnedKey = readPinnedKey(options.key);
   const chains = await readBeaconChains(options.beaconChain);
-  const [withoutHistory, withHistory] = pinnedKey
-    ? (['key', 'key-and-history'] as const)
-    : (['nothing', 'history'] as const);
-  const outcome: RoundsOutcome = {
-    ok: true,
-    rounds: 0,
-    problems: [],
-    problemCount: 0,
-    cancelledRounds: 0,
-    cutShortRounds: 0,
-    withheldSeats: 0,
-    revokedKeyRounds: 0,
-    signingKeys: [],
-    keysCheckedAgainst: options.keys === undefined ? withoutHistory : withHistory,
-  };
-  let trust: Trust = {};
-  try {
-    if (options.keys !== undefined) trust = { keys: await readKeyHistory(options.keys, pinnedKey) };
-  } catch (error) {
-    if (!(error instanceof StatementError)) throw error;
-    addProblem(outcome, { code: 'key-history', message: error.message });
-    return { outcome };
-  }
-
-  const selection = new RoundSelection();
-  let latest: CheckedRound | undefined;
-  let firstFailed: CheckedRound | undefined;
-  for await (const { value, line } of jsonObjects(source)) {
-    if (!('commitment' in value || 'lock' in value || 'result' in value)) {
-      throw cannotRead(
-        source,
-        `the object on line ${line} is not a record: it has no commitment, lock or result`,
-      );
-    }
-    trust = await equipFor(value.commitment, trust, chains);
-    const { problems, round } = checkRecord(value, trust);
-    if (round) {
-      const { signingKey } = round.commitment;
-      if (pinnedKey && !trust.keys && signingKey !== pinnedKey) {
-        const message = `the round's key ${signingKey} is not the given one; if keys were rotated, add --keys`;
-        problems.push({ code: 'unknown-key', message });
-      }
-      const link = roundLink(round);
-      if (!selection.has(link)) {
-        outcome.rounds++;
-        count(outcome, round, trust);
-        // A record that its own keys did not sign is no evidence against the rounds around it.
-        const isGenuine = !problems.some(({ code }) => code === 'signature' || code === 'unknown-key');
-        const conflict = isGenuine && selection.add(link);
-        if (conflict) problems.push(conflict);
-      }
-      latest = round;
-      if (problems.length > 0) firstFailed ??= round;
-    } else {
-      outcome.rounds++;
-    }
-    const place = { line, table: round?.commitment.table, round: round?.commitment.round };
-    for (const problem of problems) addProblem(outcome, { ...problem, ...place });
-  }
-  if (outcome.rounds === 0) throw cannotRead(source, 'it holds no record');
-  return { outcome, shown: outcome.rounds === 1 ? latest : firstFailed };
+  return checkRecords(jsonObjects(source), {
+    pinnedKey,
+    keyHistory: options.keys === undefined ? undefined : await readKeyHistory(options.keys),
+    equip: (commitment, trust) => equipFor(commitment, trust, chains),
+    cannotRead: (reason) => cannotRead(source, reason),
+    name: flagOf,
+  });
 }

@@ -4,7 +4,7 @@ import { explainRound, type BoardsExplanation, type ShoeExplanation } from '#aud
 import type { BlackjackView } from '#games/blackjack/view';
 import type { MinesView } from '#games/mines/view';
 import { sha256Hex } from '#primitives';
-import type { RoundsOutcome } from './round-check.js';
+import type { RoundsOutcome } from '#audit/check-records';
 import { showChips } from '../../chips.js';
 
 const KEY_ADVICE: Record<RoundsOutcome['keysCheckedAgainst'], string> = {

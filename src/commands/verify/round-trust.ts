@@ -1,7 +1,7 @@
 import type { Trust } from '#audit/check-record';
+import { keyHistoryIn } from '#audit/check-records';
 import { parseChainInfo, QUICKNET, type BeaconChain } from '#dealer/beacon';
 import { loadFastestVrf } from '#dealer/vrf-fastest';
-import { KeyChain } from '#protocol/key-chain';
 import { parseSigningKey } from '#protocol/note';
 import type { Note } from '#protocol/statements';
 import { cannotRead } from '../../input-stream.js';
@@ -22,15 +22,9 @@ export function readPinnedKey(key: string | undefined): string | undefined {
   }
 }
 
-/** Throws `UsageError` if the source is no key history, and `StatementError` if it is a false one. */
-export async function readKeyHistory(source: string, pinnedKey: string | undefined): Promise<KeyChain> {
-  const { statements } = await jsonObject(source);
-  if (!Array.isArray(statements) || statements.length === 0) {
-    throw cannotRead(source, 'a key history is {"statements":[...]}, as /api/keys serves it');
-  }
-  const keys = new KeyChain(pinnedKey);
-  keys.extend(statements as Note[]);
-  return keys;
+/** Throws `UsageError` if the source is no key history. */
+export async function readKeyHistory(source: string): Promise<Note[]> {
+  return keyHistoryIn(await jsonObject(source), (reason) => cannotRead(source, reason));
 }
 
 export async function readBeaconChains(source: string | undefined): Promise<BeaconChain[]> {

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { MAX_OBJECT_CHARS } from '../../json-objects.js';
+import { MAX_OBJECT_CHARS } from '#audit/object-splitter';
 import { report, type OutputOptions } from '../../outcome.js';
 import type { TrustOptions } from './round-trust.js';
 

@@ -1,14 +1,9 @@
 import { Option, type Command } from 'commander';
+import type { ProofValues } from '#audit/published-proof';
 import { report, type OutputOptions } from '../../outcome.js';
 import { verdict } from './working.js';
 
-export interface ProofOptions extends OutputOptions {
-  readonly publicKey?: string;
-  readonly proof?: string;
-  readonly request?: string;
-  readonly requestHex?: string;
-  readonly random?: string;
-}
+export type ProofOptions = ProofValues & OutputOptions;
 
 export function addProofOptions(command: Command, { required }: { required: boolean }): Command {
   return command
@@ -35,7 +30,7 @@ Example:
   cutcard verify vrf --public-key "$KEY" --proof "$PROOF" --request 'player|cutcard:mines|nonce|seed'`,
     )
     .action(async (options: ProofOptions) => {
-      const { random, problems, working } = (await import('./proof.js')).checkProof(options);
+      const { random, problems, working } = (await import('./proof.js')).workProof(options);
       report(options, { ok: problems.length === 0, random, problems }, () => [
         ...working,
         ...verdict(

@@ -1,3 +1,5 @@
+export const flagOf = (field: string): string => `--${field}`;
+
 /** One line of a command's working: a label, and its value in a column of its own. */
 export function row(label: string, value: string): string {
   return `${label.padEnd(13)} ${value}`;

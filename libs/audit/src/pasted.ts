@@ -1,34 +1,34 @@
-import { UsageError } from '../../outcome.js';
+import { InputError } from './input-error.js';
 
 const QUOTED = /^["'‘“`](.*)["'’”`][,;]?$/;
 
 /** Lower-case hex, from hex in any case with spaces, line breaks, quotes around it or a leading `0x`. */
-export function pastedHex(flag: string, text: string, ...allowedBytes: number[]): string {
+export function pastedHex(field: string, text: string, ...allowedBytes: number[]): string {
   const hex = text
     .replace(/[\s\u00ad\u200b]/g, '')
     .replace(QUOTED, '$1')
     .replace(/^0x/i, '');
   const stray = /[^0-9a-fA-F]/u.exec(hex);
   if (stray) {
-    throw new UsageError(
-      `${flag} must be hex, but character ${stray.index + 1} is ${JSON.stringify(stray[0])}`,
+    throw new InputError(
+      `${field} must be hex, but character ${stray.index + 1} is ${JSON.stringify(stray[0])}`,
     );
   }
   if (allowedBytes.length > 0 && !allowedBytes.includes(hex.length / 2)) {
     const digits = allowedBytes.map((bytes) => bytes * 2).join(' or ');
-    throw new UsageError(`${flag} must have ${digits} hex digits, but has ${hex.length}`);
+    throw new InputError(`${field} must have ${digits} hex digits, but has ${hex.length}`);
   }
   if (hex.length % 2 !== 0) {
-    throw new UsageError(`${flag} must have an even number of hex digits, but has ${hex.length}`);
+    throw new InputError(`${field} must have an even number of hex digits, but has ${hex.length}`);
   }
   return hex.toLowerCase();
 }
 
-export function pastedInteger(flag: string, text: string, least: number, most: number): number {
+export function pastedInteger(field: string, text: string, least: number, most: number): number {
   const value = /^\d+$/.test(text.trim()) ? Number(text) : NaN;
   if (!(value >= least && value <= most)) {
-    throw new UsageError(
-      `${flag} must be a whole number from ${least} to ${most}, not ${JSON.stringify(text)}`,
+    throw new InputError(
+      `${field} must be a whole number from ${least} to ${most}, not ${JSON.stringify(text)}`,
     );
   }
   return value;
