@@ -3,6 +3,7 @@ import type { VNode } from 'preact';
 import type { Verdict } from '#client/evidence';
 import { Dialog } from '../parts/dialog.js';
 import { download } from '../parts/download.js';
+import { useLoaded } from '../parts/hooks.js';
 import { Icon } from '../parts/icon.js';
 import { Finding } from './finding.js';
 
@@ -37,16 +38,33 @@ export function VerdictBadge({
   );
 }
 
+export function ReceiptButton({
+  table,
+  round,
+  record,
+}: {
+  table: string;
+  round: number;
+  record: object;
+}): VNode {
+  return (
+    <div class="row">
+      <button onClick={() => download(`cutcard-${table}-${round}.json`, [record])}>
+        <Icon name="download" /> Download the receipt
+      </button>
+    </div>
+  );
+}
+
 export function VerdictDialog({ verdict, onClose }: { verdict: Verdict; onClose: () => void }): VNode {
   const { status, reasons, table, round, record } = verdict;
+  const { value: steps, error } = useLoaded(() => import('../verifier/verdict-working.js'), []);
   return (
     <Dialog title={`Round ${round} at ${table}`} isWide onClose={onClose}>
       <Finding status={status} title={STATUS_WORDS[status]} text={MEANINGS[status]} reasons={reasons} />
-      <div class="row">
-        <button onClick={() => download(`cutcard-${table}-${round}.json`, [record])}>
-          <Icon name="download" /> Download the receipt
-        </button>
-      </div>
+      <ReceiptButton table={table} round={round} record={record} />
+      {steps && <steps.VerdictWorking verdict={verdict} />}
+      {error !== undefined && <p class="muted">The steps could not be loaded.</p>}
     </Dialog>
   );
 }

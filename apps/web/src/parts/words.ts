@@ -20,3 +20,16 @@ const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeSty
 export function moment(at: number | string): string {
   return MOMENT.format(new Date(at));
 }
+
+const UNITS_MS = [
+  ['day', 86_400_000],
+  ['hour', 3_600_000],
+  ['minute', 60_000],
+  ['second', 1_000],
+] as const;
+
+/** In its largest whole unit. */
+export function duration(ms: number): string {
+  const [unit, unitMs] = UNITS_MS.find(([, length]) => ms >= length) ?? UNITS_MS[3];
+  return counted(Math.max(0, Math.floor(ms / unitMs)), unit);
+}

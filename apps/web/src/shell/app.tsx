@@ -21,6 +21,8 @@ const NOTICE_MS = 4_000;
 /** Screens that a table's first load does without. */
 const LATER = new Map<string, () => Promise<ComponentType<ScreenProps>>>([
   ['history', async () => (await import('../history/history.js')).History],
+  ['verify', async () => (await import('../verifier/verify-screen.js')).VerifyScreen],
+  ['admin', async () => (await import('../admin/console.js')).Console],
 ]);
 
 function Later({ name, ...props }: ScreenProps & { name: string }): VNode | null {
