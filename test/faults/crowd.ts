@@ -115,7 +115,9 @@ export class Crowd {
       tables: Map<string, unknown>;
     };
     const request = connection.request.bind(connection);
-    const noteBack = () => this.away.delete(client) && this.backAtMs.set(client, performance.now());
+    const noteBack = () => {
+ if (this.away.delete(client) && !this.backAtMs.has(client)) this.backAtMs.set(client, performance.now());
+};
     client.on('state', (state) => {
       if (state === 'reconnecting') this.away.add(client);
       else if (state === 'closed' || tables.size === 0) noteBack();

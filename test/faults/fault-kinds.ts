@@ -12,7 +12,7 @@ export interface Scene {
   readonly crowd: Crowd;
   readonly dice: Dice;
   /** After each killed gateway, how long each of its players took to be playing on another. */
-  readonly returnsMs: number[];
+  readonly returnsMs: number[][];
 }
 
 async function someMaster({ redis, dice }: Scene) {
@@ -25,7 +25,7 @@ async function someMaster({ redis, dice }: Scene) {
 export const FAULTS = {
   async 'gateway killed'({ site, crowd, dice, returnsMs }: Scene) {
     const gateway = dice.pick(site.gateways);
-    returnsMs.push(...(await crowd.timeReturns(() => gateway.kill())));
+    returnsMs.push(await crowd.timeReturns(() => gateway.kill()));
     await site.replace(gateway);
   },
   async 'gateway stopped, then continued'({ site, dice }: Scene) {

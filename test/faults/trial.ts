@@ -42,7 +42,7 @@ export async function runTrial(redis: ReplicatedRedis, { seed, bots, thinkMs, fa
     await crowd.leave();
     const { problems, records } = await inspect(site, crowd);
     const count = (status: string) => crowd.verdicts.filter((verdict) => verdict.status === status).length;
-    const returnsMs = scene.returnsMs.toSorted((a, b) => a - b);
+    const returnsMs = scene.returnsMs.flat().toSorted((a, b) => a - b);
     const percentile = (share: number) => returnsMs[Math.ceil(share * returnsMs.length) - 1];
     const figures = {
       seconds: seconds(),
@@ -55,7 +55,7 @@ export async function runTrial(redis: ReplicatedRedis, { seed, bots, thinkMs, fa
         count: returnsMs.length,
         p50: percentile(0.5),
         p99: percentile(0.99),
-        max: percentile(1),
+        slowestOfEachKill: scene.returnsMs.map((times) => Math.max(0, ...times)),
       },
     };
     return { problems, figures };

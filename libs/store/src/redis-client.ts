@@ -7,7 +7,7 @@ const DEFAULT_PORT = 6379;
 const DEFAULT_SENTINEL_PORT = 26379;
 const CONNECT_TIMEOUT_MS = 2_000;
 
-const SLOTS = SHARDS.map((shard) => new Command('get', [keysOfShard(shard).meta]).getSlot() ?? 0);
+const SLOTS = SHARDS.map((shard) => new Command('get', [keysOfShard(shard).meta]).getSlot());
 
 /**
  * `redis[s]+cluster://[user:password@]host:port,host:port`, or
