@@ -8,7 +8,7 @@ import { loadScript } from './script.js';
 const readTable = loadScript('read-table');
 
 const SNAPSHOT_EVERY_ENTRIES = 48;
-const RECENT_ENTRIES = 32;
+const RECENT_ENTRIES = 16;
 
 export interface CopyListener {
   /** A commit is durable, and `copy.state` now includes it. */
