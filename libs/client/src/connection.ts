@@ -65,7 +65,10 @@ export class Connection extends Emitter<{ state: ConnectionState }> {
       this.retryIfGivenUp();
     });
     this.socket.on('connect_error', ({ message, data }: Error & { data?: { code: ErrorCode } }) => {
-      if (data && !isRetryable(data.code)) this.close(new RefusalError(data.code, message));
+      // The connections that a network fault left behind count against an address until they time out.
+      const mayPass =
+        data && (isRetryable(data.code) || (this.hasConnected && data.code === 'limit.exceeded'));
+      if (data && !mayPass) this.close(new RefusalError(data.code, message));
       else if (!data && !this.hasConnected)
         this.close(new ConnectionError(`cannot connect to ${url}: ${message}`));
       else this.retryIfGivenUp();

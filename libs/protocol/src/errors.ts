@@ -4,6 +4,7 @@ export const ERRORS = {
   'input.unknown-command': 'There is no such command.',
   'input.too-large': 'The message is too large.',
   'route.not-found': 'There is no such route.',
+  'origin.forbidden': 'Pages of this origin may not use the service. List it in CUTCARD_ORIGINS.',
   'auth.required': 'Sign in to play.',
   'auth.invalid': 'The token is not valid.',
   'auth.expired': 'The token has expired. Sign in again.',

@@ -3,6 +3,7 @@ import { sha256Hex } from '#primitives';
 import type { AdminPlayer, Page } from '#protocol/admin';
 import type { Account } from '#protocol/commands';
 import { RefusalError } from '#protocol/errors';
+import { renewGuest } from './guest-expiry.js';
 import { SHARDS, keysFor, keysOfShard } from './layout.js';
 import type { Link } from './link.js';
 import { loadScript } from './script.js';
@@ -12,6 +13,9 @@ const claimField = loadScript('claim-field');
 const enrol = loadScript('enrol');
 const createGuest = loadScript('create-guest');
 const readAccount = loadScript('read-account');
+
+/** So that a crowd that reconnects at once writes nothing. */
+export const RENEW_GUEST_MS = 3_600_000;
 
 const GUEST_TOKEN = /^(?<player>[0-9a-f]{20})\.[\w-]{43}$/;
 
@@ -64,13 +68,18 @@ export class Players {
   async identifyGuest(token: string): Promise<Identity> {
     const player = GUEST_TOKEN.exec(token)?.groups?.player;
     if (player === undefined) throw new RefusalError('auth.invalid');
-    const [name, tokenHash, suspended] = await this.link.read((redis) =>
-      redis.hmget(keysFor(player).player(player), 'name', 'tokenHash', 'suspended'),
+    const keys = keysFor(player);
+    const [[name, tokenHash, suspended], seenMs] = await this.link.read((redis) =>
+      Promise.all([
+        redis.hmget(keys.player(player), 'name', 'tokenHash', 'suspended'),
+        redis.zscore(keys.guests, player),
+      ]),
     );
     if (!name || !tokenHash || !timingSafeEqual(Buffer.from(tokenHash), Buffer.from(sha256Hex(token)))) {
       throw new RefusalError('auth.invalid');
     }
     if (suspended) throw new RefusalError('auth.suspended');
+    if (Date.now() - Number(seenMs) > RENEW_GUEST_MS) await renewGuest(this.link, player);
     return { player, name };
   }
 

@@ -29,6 +29,7 @@ export type HouseCommand =
   /** With `replaces`, only if that is still the config that the next round would have. */
   | { readonly type: 'change'; readonly config: TableConfig; readonly replaces?: TableConfig }
   | { readonly type: 'set-status'; readonly status: TableStatus }
+  | { readonly type: 'close-if-empty' }
   | { readonly type: 'remove'; readonly player: string };
 
 export type TableCommand = PlayerCommand | HouseCommand;
@@ -114,6 +115,8 @@ function decideForHouse(draft: Draft, command: HouseCommand): TableReply {
       }
       draft.emit({ type: 'change-planned', config: command.config });
       return DONE;
+    case 'close-if-empty':
+      return view.seats.length > 0 ? DONE : decideForHouse(draft, { type: 'set-status', status: 'closed' });
     case 'set-status':
       if (view.status !== command.status) {
         const idleDeadline = context.now + view.config.clocks.idleMs;

@@ -2,6 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import { Injectable } from '@nestjs/common';
 import type { CommandName, Commands } from '#protocol/commands';
 import { refuse, RefusalError, type Reply } from '#protocol/errors';
+import type { Allowance } from '../limits/allowance.js';
 import { Log } from '../log.js';
 import { messageReader } from '../validate.js';
 import { Packet, type CommandListener, type Peer } from './peer.js';
@@ -37,9 +38,11 @@ export class CommandRouter extends EventEmitter<RouterNews> {
     this.routes.set(name, (peer, payload) => handle(peer, read(payload)));
   }
 
-  readonly receive: CommandListener = (peer, name, payload, ackId) => {
-    void this.answer(peer, name, payload, ackId);
-  };
+  listenerFor(allowance: Allowance): CommandListener {
+    return (peer, name, payload, ackId) => {
+      if (!allowance.isCutOff) void this.answer(peer, allowance, name, payload, ackId);
+    };
+  }
 
   /** Turns new commands away, and waits for the answers to those already taken. */
   async drain(): Promise<void> {
@@ -49,6 +52,7 @@ export class CommandRouter extends EventEmitter<RouterNews> {
 
   private async answer(
     peer: Peer,
+    allowance: Allowance,
     name: unknown,
     payload: unknown,
     ackId: number | undefined,
@@ -58,12 +62,14 @@ export class CommandRouter extends EventEmitter<RouterNews> {
     let reply: Reply;
     this.inFlight++;
     try {
-      if (this.isDraining) reply = refuse('service.unavailable', 'The gateway is shutting down.');
+      if (!allowance.begin(startedMs)) reply = refuse('limit.rate');
+      else if (this.isDraining) reply = refuse('service.unavailable', 'The gateway is shutting down.');
       else reply = route ? await route(peer, payload) : refuse('input.unknown-command');
     } catch (error) {
       if (!(error instanceof RefusalError)) this.log.report(error);
       reply = error instanceof RefusalError ? refuse(error.code, error.message) : refuse('service.internal');
     }
+    allowance.end();
     const command = String(name).slice(0, MAX_ECHOED_NAME_CHARS);
     peer.queue(ackId === undefined ? Packet.of('reply', { command, reply }) : Packet.ack(ackId, reply));
     peer.flush();

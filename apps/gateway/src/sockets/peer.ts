@@ -1,3 +1,4 @@
+import type { EventEmitter } from 'node:events';
 import { writeSync } from 'node:fs';
 import type { Duplex } from 'node:stream';
 import type { Socket } from 'socket.io';
@@ -10,6 +11,7 @@ import type { Identity } from '#store/players';
 // test/wire.e2e-spec.ts checks it against stock clients on both transports.
 
 const ENGINE_MESSAGE = '4';
+const SOCKET_CONNECT = '0';
 const SOCKET_EVENT = '2';
 const SOCKET_ACK = '3';
 /** The type of an event and its acknowledgement id, if a list that starts with a name follows. */
@@ -20,6 +22,9 @@ const FINAL_TEXT_FRAME = 0x81;
 /** A reader that is this far behind is dropped. It can come back and resume. */
 const MAX_UNREAD_BYTES = 512 * 1024;
 const MAX_UNREAD_PACKETS = 512;
+
+/** The Engine.IO connection under a socket. */
+export type Line = Socket['conn'];
 
 interface SocketInternals {
   onevent(packet: { id?: number; data?: unknown[] }): void;
@@ -32,7 +37,7 @@ interface Stream extends Duplex {
 }
 
 interface Transport {
-  readonly socket?: { readonly readyState: number; readonly _socket?: Stream };
+  readonly socket?: EventEmitter & { readonly readyState: number; readonly _socket?: Stream };
   onPacket: (packet: { type: string; data?: unknown }) => void;
 }
 
@@ -125,10 +130,8 @@ export class Peer {
     }
   }
 
-  /** Cuts the connection at once. To a stock client that is a network fault, so it reconnects by itself. */
   drop(): void {
-    this.engine.transport.socket?._socket?.destroy();
-    this.socket.conn.close(true);
+    drop(this.socket.conn);
   }
 
   private get engine(): EngineInternals {
@@ -180,4 +183,28 @@ export class Peer {
     if (heldBytes > MAX_UNREAD_BYTES) this.drop();
     else if (written < bytes.length) stream.write(bytes.subarray(written));
   }
+}
+
+/** Cuts a connection at once. To a stock client that is a network fault, so it reconnects by itself. */
+export function drop(line: Line): void {
+  (line as unknown as EngineInternals).transport.socket?._socket?.destroy();
+  line.close(true);
+}
+
+/** Tells `hear` of the packets that Engine.IO handles, and of WebSocket control frames. */
+export function meter(line: Line, hear: (isHandshake: boolean) => void): void {
+  line.on('packet', ({ data }: { data?: unknown }) => {
+    hear(typeof data === 'string' && data.startsWith(SOCKET_CONNECT));
+  });
+  const hearControls = (): void => {
+    const { socket } = (line as unknown as EngineInternals).transport;
+    const heard = (): void => {
+      hear(false);
+      // A ping is answered whether or not the answers are read.
+      if ((socket?._socket?.writableLength ?? 0) > MAX_UNREAD_BYTES) drop(line);
+    };
+    socket?.on('ping', heard).on('pong', heard);
+  };
+  hearControls();
+  line.once('upgrade', hearControls);
 }
