@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { report, type OutputOptions } from '../outcome.js';
-import { DEFAULT_PLACE, readPlace, type PlaceFlags } from '../serve/place.js';
+import { DATA_DIR_OPTION, DEFAULT_PLACE, readPlace, STORES_HELP, type PlaceFlags } from '../serve/place.js';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const EXIT_GRACE_MS = 500;
@@ -11,15 +11,9 @@ export function register(program: Command): void {
     .description('run the tables and the page')
     .option('--port <number>', `port to listen on; 0 picks a free one (PORT, default ${DEFAULT_PLACE.port})`)
     .option('--host <address>', `address to listen on (CUTCARD_HOST, default ${DEFAULT_PLACE.host})`)
-    .option(
-      '--data-dir <directory>',
-      `where data is kept (CUTCARD_DATA_DIR, default ${DEFAULT_PLACE.dataDir})`,
-    )
+    .option(...DATA_DIR_OPTION)
     .option('--json', 'once ready, print the address as JSON')
-    .addHelpText(
-      'after',
-      '\nREDIS_URL replaces the private Redis, and DATABASE_URL (PostgreSQL) the SQLite file.',
-    )
+    .addHelpText('after', STORES_HELP)
     .action(serve);
 }
 

@@ -6,6 +6,8 @@ import { UsageError } from '../outcome.js';
 /** Long enough for the kernel to finish taking down a service that was killed a moment ago. */
 const LOCK_WAIT_MS = 500;
 
+export class DirectoryInUseError extends UsageError {}
+
 export function makeDataDirectory(path: string): void {
   try {
     mkdirSync(path, { recursive: true, mode: 0o700 });
@@ -31,7 +33,7 @@ export function lockDataDirectory(path: string): () => void {
     };
   } catch (error) {
     if ((error as { code?: string }).code !== 'SQLITE_BUSY') throw unusable(path, error);
-    throw new UsageError(
+    throw new DirectoryInUseError(
       `the data directory ${path} is in use by another cutcard serve; stop it, or choose another with --data-dir`,
     );
   }

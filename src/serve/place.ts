@@ -4,6 +4,14 @@ import { UsageError } from '../outcome.js';
 export const DEFAULT_PLACE = { port: '3000', host: '127.0.0.1', dataDir: './data' } as const;
 const HIGHEST_PORT = 65_535;
 
+/** For every command that reaches the stores. */
+export const DATA_DIR_OPTION = [
+  '--data-dir <directory>',
+  `where data is kept (CUTCARD_DATA_DIR, default ${DEFAULT_PLACE.dataDir})`,
+] as const;
+export const STORES_HELP =
+  '\nREDIS_URL replaces the private Redis, and DATABASE_URL (PostgreSQL) the SQLite file.';
+
 export type PlaceFlags = Partial<Record<keyof typeof DEFAULT_PLACE, string>>;
 
 /** Where the service listens and keeps its data. */

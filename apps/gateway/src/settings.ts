@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseChainInfo, QUICKNET, type BeaconChain } from '#dealer/beacon';
+import type { DatabasePlace } from '#history/schema';
 import { MAX_AMOUNT } from '#protocol/table-view';
 import { SetupError } from '#store/setup-error';
 import { Variables } from './variables.js';
@@ -58,6 +59,16 @@ export class Settings implements Place {
 /** Throws `SetupError`. */
 export function readSettings(env: NodeJS.ProcessEnv, place: Place): Settings {
   return new Settings(new Variables(env), place);
+}
+
+/** Throws `SetupError`. */
+export function databasePlace({ variables, dataDir }: Settings): DatabasePlace {
+  const url = variables.text('DATABASE_URL');
+  if (url === undefined) return { file: join(dataDir, 'history.db') };
+  if (/^postgres(ql)?:\/\//.test(url)) return { url };
+  throw new SetupError(
+    'DATABASE_URL must be a PostgreSQL address, such as postgres://user:password@host/database',
+  );
 }
 
 function readChain(path: string): BeaconChain {

@@ -4,13 +4,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { ValidationPipe } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { ExpressAdapter, type NestExpressApplication } from '@nestjs/platform-express';
+import { guardLink } from '#history/restore/admission';
+import { MasterKeyFile } from '#store/master-keys';
 import { Store } from '#store/store';
 import { OpenApiController } from './admin/openapi.controller.js';
 import { GatewayModule } from './gateway.module.js';
 import { Readiness } from './health/readiness.js';
 import { RefusalFilter } from './http/refusal.filter.js';
 import { Log } from './log.js';
-import type { Settings } from './settings.js';
+import { databasePlace, type Settings } from './settings.js';
 import { CommandRouter } from './sockets/command-router.js';
 import { refusalOf } from './validate.js';
 
@@ -32,6 +34,14 @@ export async function startGateway(settings: Settings): Promise<Gateway> {
     maxBacklog,
     beaconChains,
     report: log.report,
+    guard: (link) =>
+      guardLink(link, {
+        place: databasePlace(settings),
+        masterKeys: new MasterKeyFile(masterKeyFile),
+        report: log.report,
+        restored: (mended) =>
+          log.write.warn(mended, 'Redis held older data than the history database, and was mended from it'),
+      }),
   });
   let app: NestExpressApplication | undefined;
   const close = async (): Promise<void> => {

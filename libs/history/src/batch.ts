@@ -20,7 +20,9 @@ export interface Known {
 
 export type Conflict = Omit<Tables['conflicts'], 'number'>;
 
-type Rows = { [Name in Exclude<keyof Tables, 'cutcard' | 'days' | 'conflicts'>]: Tables[Name][] };
+type Rows = {
+  [Name in Exclude<keyof Tables, 'cutcard' | 'keyring' | 'outboxes' | 'days' | 'conflicts'>]: Tables[Name][];
+};
 
 export const roundName = ({ table, round }: { table: string; round: number }): string =>
   `round ${round} of table ${table}`;

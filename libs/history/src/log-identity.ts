@@ -13,6 +13,7 @@ export interface Expectation {
 export function assertSameLog(
   found: LogMark & { readonly firstKeyHash: string | null },
   { mark, firstKey }: Expectation,
+  source = 'Redis',
 ): void {
   if (
     firstKey !== undefined &&
@@ -20,7 +21,7 @@ export function assertSameLog(
     found.firstKeyHash !== statementHash(firstKey)
   ) {
     throw new SetupError(
-      'the history database belongs to another service: its first key is not the one in Redis',
+      `the history database belongs to another service: its first key is not the one in ${source}`,
     );
   }
   if (mark && mark.origin !== found.origin) {

@@ -9,7 +9,7 @@ import type { Ask } from './operations.js';
  */
 export class Mover {
   private mark: LogMark | undefined;
-  private keyCount = 0;
+  private deliveredKeyring = '';
 
   constructor(
     private readonly outbox: Pick<Outbox, 'read' | 'mark' | 'clear'>,
@@ -37,8 +37,7 @@ export class Mover {
   async move(): Promise<boolean> {
     if (!this.mark) await this.pair();
     const { entries, hasMore, failure } = await this.outbox.read();
-    if (entries.length > 0 || this.keyring.keys.statements.length > this.keyCount)
-      await this.deliver(entries);
+    if (entries.length > 0 || this.keyring.text !== this.deliveredKeyring) await this.deliver(entries);
     if (failure && !hasMore) throw failure;
     return hasMore;
   }
@@ -46,16 +45,16 @@ export class Mover {
   private async deliver(entries: readonly OutboxEntry[]): Promise<void> {
     // A key exists before any record that uses it, so from here on the keyring covers the whole batch.
     const [mark] = await Promise.all([this.remark(0), this.keyring.refresh()]);
-    const keyStatements = this.keyring.keys.statements;
-    const { size, conflicts } = await this.ask('storeDelivery', { entries, keyStatements, mark }).catch(
-      (error: unknown) => {
-        // Until SQL is back, each try then costs Redis nothing.
-        this.mark = undefined;
-        throw error;
-      },
-    );
+    const { keys, text } = this.keyring;
+    const keyring = text === this.deliveredKeyring ? undefined : text;
+    const delivery = { entries, keyStatements: keys.statements, keyring, mark };
+    const { size, conflicts } = await this.ask('storeDelivery', delivery).catch((error: unknown) => {
+      // Until SQL is back, each try then costs Redis nothing.
+      this.mark = undefined;
+      throw error;
+    });
     conflicts.forEach((message) => this.reportConflict(message));
-    this.keyCount = keyStatements.length;
+    this.deliveredKeyring = text;
     await this.remark(size);
     await this.outbox.clear(entries);
   }

@@ -37,7 +37,12 @@ export function openPostgres(url: string): Database {
   const ignore = (): void => undefined;
   pool.on('error', ignore).on('connect', (client) => client.on('error', ignore));
   const sql = new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) });
-  return { sql, exclusively: (work) => inTransaction(sql, beginAsOnlyWriter, work) };
+  return {
+    sql,
+    exclusively: (work) => inTransaction(sql, beginAsOnlyWriter, work),
+    consistently: (work) =>
+      inTransaction(sql, (own) => raw`begin isolation level repeatable read read only`.execute(own), work),
+  };
 }
 
 async function beginAsOnlyWriter(sql: Sql): Promise<void> {

@@ -1,4 +1,4 @@
-import { sql as raw } from 'kysely';
+import { sql as raw, type RawBuilder } from 'kysely';
 import type { JournalEntry } from '#store/transfer';
 import { readPage, type Page, type PageQuery } from './page.js';
 import { playerRows } from './player-rows.js';
@@ -89,13 +89,22 @@ export function dailyTotals(sql: Sql, { from, to, table }: TotalsQuery): Promise
   return query.orderBy('day').orderBy('table').execute();
 }
 
-/** What each player owns, in wallet and seats together, by the journal and the finished rounds. Reads every row. */
-export async function netChips(sql: Sql): Promise<Map<string, number>> {
+export interface PlayerRange {
+  readonly after: string;
+  readonly upTo?: string;
+}
+
+export function isIn({ after, upTo }: PlayerRange): RawBuilder<boolean> {
+  return upTo === undefined ? raw`player > ${after}` : raw`player > ${after} and player <= ${upTo}`;
+}
+
+/** What each player owns, in wallet and seats together, by the journal and the finished rounds. */
+export async function netChips(sql: Sql, range: PlayerRange = { after: '' }): Promise<Map<string, number>> {
   const { rows } = await raw<{ player: string; chips: number }>`select player, sum(chips) as chips from (
-      select player, payout - staked as chips from bets
+      select player, payout - staked as chips from bets where ${isIn(range)}
       union all
-      select player, case when kind in ('grant', 'deposit') then amount
-        when kind in ('withdrawal', 'forfeit') then -amount else 0 end from transfers
+      select player, case when kind in ('grant', 'deposit', 'write-off') then amount
+        when kind in ('withdrawal', 'forfeit') then -amount else 0 end from transfers where ${isIn(range)}
     ) as changes group by player`.execute(sql);
   return new Map(rows.map(({ player, chips }) => [player, chips]));
 }

@@ -5,6 +5,10 @@ import type { JournalEntry } from '#store/transfer';
 export interface Tables {
   /** One row. */
   cutcard: { version: number; origin: string };
+  /** One row: the latest keyring, sealed as in Redis, so that a restore brings back no older one. */
+  keyring: { version: number; text: string };
+  /** The last entry that has come from each shard's outbox. A Redis that never had it has gone back in time. */
+  outboxes: { shard: number; id: string };
   /** The Merkle log. `nodes` is the hex of each tree node that this leaf completes, its own hash first. */
   log: { index: number; nodes: string; text: string };
   /** Where each key statement is in the log. `hash` is its statement hash. */
@@ -47,6 +51,8 @@ export interface Database {
   readonly sql: Sql;
   /** One durable transaction, while no other writer has one. */
   exclusively<Result>(work: (sql: Sql) => Promise<Result>): Promise<Result>;
+  /** One transaction that reads one moment, and holds up no writer. */
+  consistently<Result>(work: (sql: Sql) => Promise<Result>): Promise<Result>;
 }
 
 /** A SQLite file, or a PostgreSQL address. */

@@ -30,5 +30,9 @@ export function openSqlite(file: string): Database {
 
   const database = { prepare, close: () => void connection.close() };
   const sql = new Kysely<Tables>({ dialect: new SqliteDialect({ database }) });
-  return { sql, exclusively: (work) => inTransaction(sql, (own) => raw`begin immediate`.execute(own), work) };
+  return {
+    sql,
+    exclusively: (work) => inTransaction(sql, (own) => raw`begin immediate`.execute(own), work),
+    consistently: (work) => inTransaction(sql, (own) => raw`begin`.execute(own), work),
+  };
 }

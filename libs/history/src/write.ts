@@ -1,10 +1,12 @@
 import { sql as raw } from 'kysely';
 import type { Note } from '#protocol/statements';
 import type { LogMark, OutboxEntry } from '#store/outbox';
+import { versionOf } from '#store/sealed-keyring';
 import { readArrival, readArrivals, type Arrival, type ArrivalOf } from './arrival.js';
 import { Batch, roundName, type Conflict, type Known } from './batch.js';
 import { assertSameLog } from './log-identity.js';
 import type { Database, Sql, Tables } from './schema.js';
+import { sortableId } from './stream-id.js';
 import { readLogState, resumeTree } from './tree.js';
 
 /** Both databases take 32,766 parameters in a statement, and no table has more than eight columns. */
@@ -14,6 +16,8 @@ export interface Delivery {
   readonly entries: readonly OutboxEntry[];
   /** The whole key history, read after the entries. It goes in first, so no record precedes its keys. */
   readonly keyStatements: readonly Note[];
+  /** The sealed keyring that those statements were read with, if SQL may lack it. */
+  readonly keyring?: string;
   readonly mark: LogMark;
 }
 
@@ -47,6 +51,8 @@ export async function storeDelivery(database: Database, delivery: Delivery): Pro
           .execute();
       }
     }
+    await noteArrivals(sql, entries);
+    if (delivery.keyring !== undefined) await keepKeyring(sql, delivery.keyring);
     await addToDays(sql, [...batch.days.values()]);
     return { size: tree.size, conflicts: await keepConflicts(sql, batch.conflicts) };
   });
@@ -102,6 +108,29 @@ async function lastNumber(sql: Sql, table: 'transfers' | 'trail' | 'conflicts'):
     .limit(1)
     .executeTakeFirst();
   return last?.number ?? 0;
+}
+
+async function noteArrivals(sql: Sql, entries: readonly OutboxEntry[]): Promise<void> {
+  if (entries.length === 0) return;
+  const lastIds = new Map(entries.map(({ shard, id }) => [shard, id]));
+  await sql
+    .insertInto('outboxes')
+    .values([...lastIds].map(([shard, id]) => ({ shard, id: sortableId(id) })))
+    .onConflict((clash) =>
+      clash
+        .column('shard')
+        .doUpdateSet({ id: raw`excluded.id` })
+        .where(raw<boolean>`excluded.id > outboxes.id`),
+    )
+    .execute();
+}
+
+/** Only the latest stays, so a secret that Redis has erased leaves SQL too. */
+async function keepKeyring(sql: Sql, text: string): Promise<void> {
+  const version = versionOf({ text });
+  await sql.deleteFrom('keyring').where('version', '<', version).execute();
+  if (await sql.selectFrom('keyring').select('version').executeTakeFirst()) return;
+  await sql.insertInto('keyring').values({ version, text }).execute();
 }
 
 async function addToDays(sql: Sql, days: Tables['days'][]): Promise<void> {

@@ -8,6 +8,7 @@ import type { MasterKeyFile } from './master-keys.js';
 import { OpenKeyring } from './open-keyring.js';
 import { randomHex } from './random.js';
 import { loadScript } from './script.js';
+import { assertKnownFormat } from './sealed-keyring.js';
 import { SetupError } from './setup-error.js';
 
 const readKeyring = loadScript('read-keyring');
@@ -17,6 +18,8 @@ const swapKeyring = loadScript('swap-keyring');
 export class Keyring extends EventEmitter<{ changed: [] }> {
   /** True while Redis holds a keyring whose master key this gateway lacks. It can then decide nothing. */
   isLockedOut = false;
+  /** `keys` as Redis stores them, with every secret sealed. */
+  text = '';
   private opened: OpenKeyring | undefined;
   /** The first line of the stored value: its version and a random token. */
   private head = '';
@@ -93,11 +96,7 @@ export class Keyring extends EventEmitter<{ changed: [] }> {
     if (found === 1 || found === null) return;
     const [head = '', json = ''] = found[0].split('\n');
     const stored = JSON.parse(json) as StoredKeyring;
-    if (stored.format > STORE_FORMAT) {
-      throw new SetupError(
-        `Redis holds data of format ${stored.format}; this Cutcard reads up to ${STORE_FORMAT}`,
-      );
-    }
+    assertKnownFormat({ text: found[0] });
     const master =
       this.opened?.master.id === stored.master
         ? this.opened.master
@@ -111,6 +110,7 @@ export class Keyring extends EventEmitter<{ changed: [] }> {
       );
     }
     this.head = head;
+    this.text = found[0];
     this.isLockedOut = false;
     this.opened = new OpenKeyring(parseInt(head, 10), master, stored.keys, stored.policy, found[1]);
     this.emit('changed');

@@ -13,6 +13,11 @@ export function shardOf(id: string): number {
   return (sha256(Buffer.from(id))[0] ?? 0) % SHARD_COUNT;
 }
 
+/** The shard in a key's hash tag. */
+export function shardOfKey(key: string): number {
+  return parseInt(key.slice(key.indexOf('{') + 1), 10);
+}
+
 /** The keys under one hash tag. One script can touch any of them, on Redis Cluster too. */
 export class ShardKeys {
   /** Hash: the table clock, the key fence, counters, and for each other shard its `floor:`. */
@@ -43,11 +48,14 @@ export class ShardKeys {
   readonly payments: string;
   /** Counter: written before each wait for replicas. It tells of this Redis and not of the data, so it has another prefix. */
   readonly barrier: string;
+  /** Who may run scripts here: see gate.lua. It too tells of this Redis. */
+  readonly gate: string;
   readonly prefix: string;
 
   constructor(readonly shard: number) {
     this.prefix = `${KEY_PREFIX}{${shard}}:`;
     this.barrier = `cutcard-barrier:{${shard}}`;
+    this.gate = `cutcard-gate:{${shard}}`;
     this.meta = `${this.prefix}meta`;
     this.accounts = `${this.prefix}accounts`;
     this.deadlines = `${this.prefix}deadlines`;
@@ -126,4 +134,6 @@ export const HOUSE = {
   openActions: `${house.prefix}open-actions`,
   /** When a gateway first started with operator sign-in. */
   operatorSince: `${house.prefix}operator-since`,
+  /** Lease: who is restoring. Outside the prefix, since a restore empties that. */
+  restorer: 'cutcard-restorer:{0}',
 } as const;

@@ -15,6 +15,14 @@ export class StoreUnavailableError extends RefusalError {
   }
 }
 
+/** How a link gets through the shards' gates: see gate.lua. */
+export interface GateAccess {
+  /** A restorer's. Without one, a gate must be open for the Redis process that holds it. */
+  readonly pass?: string;
+  /** Tries to open the gates, and says whether a call that found one shut may be sent again. */
+  readonly admit?: () => Promise<boolean>;
+}
+
 /** Runs scripts so that no answer is given before what it rests on is durable. */
 export class Link {
   readonly isCluster: boolean;
@@ -22,6 +30,8 @@ export class Link {
   readonly shardGroups: readonly (readonly number[])[];
   /** Whether a write counts only once replicas have it. It can turn true at any time, and never turns back. */
   isReplicated: boolean;
+  /** Without it, gates are ignored. */
+  gate: GateAccess | undefined;
   private readonly masters = new WeakMap<Redis, Master>();
   private slotsRefreshedMs = -Infinity;
 
@@ -50,6 +60,11 @@ export class Link {
     return link;
   }
 
+  /** Another link on the same connection. */
+  behind(gate: GateAccess | undefined): Link {
+    return Object.assign(new Link(this.redis, this.fixedReplicas), { isReplicated: this.isReplicated, gate });
+  }
+
   /**
    * `describe` builds the script's JSON argument, and may be called again. Every key that it names must be in
    * `shard`'s group.
@@ -59,7 +74,8 @@ export class Link {
       const { isReplicated } = this;
       const call = new Call();
       const expectsNoReplica = !isReplicated && this.fixedReplicas === undefined;
-      const argument = JSON.stringify({ ...describe(call), expectsNoReplica });
+      const gate = this.gate && { key: call.key(keysOfShard(shard).gate), pass: this.gate.pass };
+      const argument = JSON.stringify({ ...describe(call), expectsNoReplica, gate });
       const { keys, texts } = call;
       const job = { script, shard, args: [String(keys.length), ...keys, argument, ...texts] };
       const master = this.masterFor(shard);
@@ -67,11 +83,11 @@ export class Link {
         if (!master) throw new Error(`no Redis node serves shard ${shard}`);
         return (await (isReplicated ? master.runReplicated(job) : master.runAlone(job))) as Result;
       } catch (error) {
-        // After either of these, the script has done nothing.
+        // After any of these, the script has done nothing.
         const [code] = (error as Error).message.split(' ');
         if (code === 'NOSCRIPT') master?.forgetScripts();
         else if (code === 'REPLICATED') this.isReplicated = true;
-        else throw this.unavailable(error);
+        else if (code !== 'GATED' || !(await this.gate?.admit?.())) throw this.unavailable(error);
       }
     }
   }

@@ -74,9 +74,9 @@ export class Outbox {
     return { origin: stored[0], size: Number(stored[1]) };
   }
 
-  /** Lets the next database that is offered take over, whatever it lacks. For a restore. */
-  async forgetMark(): Promise<void> {
-    await this.link.read((redis) => redis.del(HOUSE.logMark));
+  async readMark(): Promise<LogMark | undefined> {
+    const [origin, size] = await this.link.read((redis) => redis.hmget(HOUSE.logMark, 'origin', 'size'));
+    return origin ? { origin, size: Number(size) } : undefined;
   }
 
   private async readGroup(shards: readonly number[]): Promise<OutboxBatch> {

@@ -16,6 +16,16 @@ export interface PaymentRequest extends Pick<Payment, 'kind' | 'player' | 'amoun
   readonly idempotencyKey: string;
 }
 
+/** What an idempotency key is bound to. */
+export function askedOf({ kind, player, amount }: Pick<JournalEntry, 'kind' | 'player' | 'amount'>): string {
+  return `${kind} ${player} ${amount}`;
+}
+
+/** The start of a payment's kept result. The balance follows it. */
+export function stampOf({ id, unixMs }: JournalEntry): string {
+  return `${id} ${unixMs}`;
+}
+
 /**
  * Moves chips between a wallet and the outside, once for each key. The key's shard binds it to one request,
  * then the wallet's shard applies that and keeps the result, a refusal included. Neither is ever forgotten.
@@ -23,7 +33,7 @@ export interface PaymentRequest extends Pick<Payment, 'kind' | 'player' | 'amoun
 export async function pay(link: Link, request: PaymentRequest): Promise<Payment> {
   const { idempotencyKey, kind, player, amount } = request;
   const field = sha256Hex(idempotencyKey).slice(0, 32);
-  const asked = `${kind} ${player} ${amount}`;
+  const asked = askedOf(request);
   const claims = keysFor(field);
   const claimed = await link.run<string>(claimField, claims.shard, (call) => ({
     hash: call.key(claims.paymentClaims),
@@ -35,7 +45,8 @@ export async function pay(link: Link, request: PaymentRequest): Promise<Payment>
   }
 
   const keys = keysFor(player);
-  const journal: JournalEntry = { kind, ...newMovement(player, amount) };
+  const subject = (await link.read((redis) => redis.hget(keys.player(player), 'subject'))) ?? undefined;
+  const journal: JournalEntry = { kind, ...newMovement(player, amount), keyHash: field, subject };
   const result = await link.run<string>(payScript, keys.shard, (call) => ({
     payments: call.key(keys.payments),
     accounts: call.key(keys.accounts),
@@ -45,7 +56,7 @@ export async function pay(link: Link, request: PaymentRequest): Promise<Payment>
     amount: String(amount),
     isWithdrawal: kind === 'withdrawal',
     maxWallet: MAX_WALLET,
-    stamp: `${journal.id} ${journal.unixMs}`,
+    stamp: stampOf(journal),
     journal: call.text(JSON.stringify(journal)),
   }));
   if (result === 'short')

@@ -37,6 +37,11 @@ export function newPlayerId(): string {
   return randomBytes(10).toString('hex');
 }
 
+/** What an operator's player is called until a token names them. */
+export function firstNameOf(player: string): string {
+  return `Player ${player.slice(0, 4)}`;
+}
+
 /** Players and their wallets. */
 export class Players {
   constructor(private readonly link: Link) {}
@@ -45,7 +50,8 @@ export class Players {
   async createGuest(name: string, amount: number): Promise<Identity & { token: string }> {
     const player = newPlayerId();
     const token = `${player}.${randomBytes(32).toString('base64url')}`;
-    const journal: JournalEntry = { kind: 'grant', ...newMovement(player, amount) };
+    const guest = { name, tokenHash: sha256Hex(token) };
+    const journal: JournalEntry = { kind: 'grant', ...newMovement(player, amount), guest };
     const keys = keysFor(player);
     await this.link.run(createGuest, keys.shard, (call) => ({
       player: call.key(keys.player(player)),
@@ -55,7 +61,7 @@ export class Players {
       outbox: call.key(keys.outbox),
       id: player,
       name: call.text(name),
-      tokenHash: sha256Hex(token),
+      tokenHash: guest.tokenHash,
       account: walletAccount(player),
       amount: String(amount),
       journal: call.text(JSON.stringify(journal)),
@@ -98,7 +104,7 @@ export class Players {
       id: player,
       subject: call.text(subject),
       name: name === undefined ? undefined : call.text(name),
-      firstName: `Player ${player.slice(0, 4)}`,
+      firstName: firstNameOf(player),
       unixMs: String(Date.now()),
     }));
     return { player, name: kept, suspended: suspended !== null };

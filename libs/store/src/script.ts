@@ -14,7 +14,10 @@ function readLua(name: string): string {
 
 /** Every script takes one JSON argument, which it finds decoded in `call`. */
 export function loadScript(name: string): Script {
-  return scriptOf(name, `local call = cjson.decode(ARGV[1])\n${readLua('no-replica')}${readLua(name)}`);
+  return scriptOf(
+    name,
+    `local call = cjson.decode(ARGV[1])\n${readLua('no-replica')}${readLua('gate')}${readLua(name)}`,
+  );
 }
 
 export function scriptOf(name: string, lua: string): Script {

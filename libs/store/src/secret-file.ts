@@ -3,10 +3,17 @@ import { link, open, rm, type FileHandle } from 'node:fs/promises';
 import { dirname } from 'node:path';
 
 /** Makes a file that only this user can read, whole and durably. False if it exists already. */
-export async function createSecretFile(path: string, text: string): Promise<boolean> {
+export async function createSecretFile(
+  path: string,
+  content: string | ((file: FileHandle) => Promise<void>),
+): Promise<boolean> {
   const draft = `${path}.${randomBytes(6).toString('hex')}`;
   try {
-    await withSyncedFile(draft, 'wx', (file) => file.writeFile(text));
+    await withSyncedFile(
+      draft,
+      'wx',
+      typeof content === 'string' ? (file) => file.writeFile(content) : content,
+    );
     // Unlike a rename, a link never replaces a secret that another gateway has just made.
     await link(draft, path);
     await withSyncedFile(dirname(path), 'r', () => Promise.resolve());

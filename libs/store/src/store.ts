@@ -22,6 +22,8 @@ export interface StoreOptions {
   readonly masterKeyFile: string;
   readonly maxBacklog: number;
   readonly beaconChains: readonly BeaconChain[];
+  /** Sees the link before anything is read or written through it. */
+  readonly guard?: (link: Link) => Promise<void>;
   /** Told of every failure that has no caller to tell. */
   readonly report: (error: unknown) => void;
 }
@@ -55,28 +57,16 @@ export class Store {
 
   /** Throws `SetupError` for whatever the operator must put right. */
   static async open(options: StoreOptions): Promise<Store> {
-    if (!isRedisUrl(options.redisUrl)) {
-      throw new SetupError(
-        'REDIS_URL must be redis://HOST, rediss://HOST, redis+sentinel://HOST,HOST/NAME, redis+cluster://HOST,HOST or unix:PATH',
-      );
-    }
-    const redis = createRedisClient(options.redisUrl);
+    const link = await openLink(options);
     try {
-      await connect(redis);
-      redis.on('error', options.report);
-      const link = await Link.open(redis, options.replicas);
+      await options.guard?.(link);
       const keyring = new Keyring(link, new MasterKeyFile(options.masterKeyFile));
       await keyring.open();
       const store = new Store(link, keyring, options);
       await store.start();
       return store;
     } catch (error) {
-      redis.disconnect();
-      if (!(error instanceof StoreUnavailableError)) throw error;
-      const { cause } = error;
-      throw cause instanceof SetupError
-        ? cause
-        : new SetupError(`cannot use Redis: ${(cause as Error).message}`);
+      return giveUp(link.redis, error);
     }
   }
 
@@ -105,6 +95,32 @@ export class Store {
       return this.keyring.refresh();
     });
   }
+}
+
+/** Throws `SetupError`. */
+export async function openLink(
+  options: Pick<StoreOptions, 'redisUrl' | 'replicas' | 'report'>,
+): Promise<Link> {
+  if (!isRedisUrl(options.redisUrl)) {
+    throw new SetupError(
+      'REDIS_URL must be redis://HOST, rediss://HOST, redis+sentinel://HOST,HOST/NAME, redis+cluster://HOST,HOST or unix:PATH',
+    );
+  }
+  const redis = createRedisClient(options.redisUrl);
+  try {
+    await connect(redis);
+    redis.on('error', options.report);
+    return await Link.open(redis, options.replicas);
+  } catch (error) {
+    return giveUp(redis, error);
+  }
+}
+
+function giveUp(redis: RedisClient, error: unknown): never {
+  redis.disconnect();
+  if (!(error instanceof StoreUnavailableError)) throw error;
+  const { cause } = error;
+  throw cause instanceof SetupError ? cause : new SetupError(`cannot use Redis: ${(cause as Error).message}`);
 }
 
 async function connect(client: RedisClient): Promise<void> {

@@ -12,9 +12,18 @@ interface Movement {
 
 /** A line in the journal of chips that moved other than by a bet or a payout. */
 export interface JournalEntry extends Movement {
-  /** Grants and deposits go into a wallet from outside; withdrawals and forfeits leave it. */
-  readonly kind: 'buy-in' | 'cash-out' | 'grant' | 'deposit' | 'withdrawal' | 'forfeit';
+  /** Grants, deposits and a restore's write-offs go into a wallet from outside; withdrawals and forfeits leave it. */
+  readonly kind: 'buy-in' | 'cash-out' | 'grant' | 'deposit' | 'withdrawal' | 'forfeit' | 'write-off';
   readonly table?: string;
+  // The rest is for a restore, and is never served.
+  /** The hash of a payment's idempotency key. */
+  readonly keyHash?: string;
+  /** What the wallet held after a payment. */
+  readonly balance?: number;
+  /** The operator's id for the player. */
+  readonly subject?: string;
+  /** On a guest's first grant. */
+  readonly guest?: { readonly name: string; readonly tokenHash: string };
 }
 
 interface TableTransfer extends Movement {

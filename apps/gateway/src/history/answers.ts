@@ -40,7 +40,7 @@ class OwnRoundItem extends RoundItem implements PlayerRound {
 class TransferItem implements StoredTransfer {
   @Whole() number!: number;
   @ApiProperty() id!: string;
-  @ApiProperty({ enum: ['buy-in', 'cash-out', 'grant', 'deposit', 'withdrawal', 'forfeit'] })
+  @ApiProperty({ enum: ['buy-in', 'cash-out', 'grant', 'deposit', 'withdrawal', 'forfeit', 'write-off'] })
   kind!: StoredTransfer['kind'];
   @ApiProperty() player!: string;
   @ApiPropertyOptional() table?: string;

@@ -1,25 +1,12 @@
-import { join } from 'node:path';
 import { Module, type OnApplicationShutdown } from '@nestjs/common';
 import { History } from '#history/history';
-import type { DatabasePlace } from '#history/schema';
-import { SetupError } from '#store/setup-error';
 import { Store } from '#store/store';
 import { AuthModule } from '../auth/auth.module.js';
 import { Log } from '../log.js';
-import { Settings } from '../settings.js';
+import { databasePlace, Settings } from '../settings.js';
 import { LogController } from './log.controller.js';
 import { OwnHistoryController } from './own-history.controller.js';
 import { RoundsController } from './rounds.controller.js';
-
-/** Throws `SetupError`. */
-export function databasePlace({ variables, dataDir }: Settings): DatabasePlace {
-  const url = variables.text('DATABASE_URL');
-  if (url === undefined) return { file: join(dataDir, 'history.db') };
-  if (/^postgres(ql)?:\/\//.test(url)) return { url };
-  throw new SetupError(
-    'DATABASE_URL must be a PostgreSQL address, such as postgres://user:password@host/database',
-  );
-}
 
 @Module({
   imports: [AuthModule],

@@ -9,7 +9,6 @@
 --   {'decided', outcome} its buy-in had been decided before, and nothing was written
 --include books
 --include fence
---include process
 
 local fences, clocks = {}, {}
 

@@ -14,8 +14,10 @@ local function apply()
     if balance + amount > call.maxWallet then return 'full' end
     move(accounts, 'outside', call.account, call.amount)
   end
-  redis.call('XADD', KEYS[call.outbox], '*', 'transfer', ARGV[call.journal])
-  return call.stamp .. ' ' .. redis.call('HGET', accounts, call.account)
+  local after = redis.call('HGET', accounts, call.account)
+  local journal = string.sub(ARGV[call.journal], 1, -2) .. ',"balance":' .. after .. '}'
+  redis.call('XADD', KEYS[call.outbox], '*', 'transfer', journal)
+  return call.stamp .. ' ' .. after
 end
 
 local result = redis.call('HGET', KEYS[call.payments], call.field)

@@ -2,7 +2,6 @@
 -- call: log, snapshot, version (the copy's, or '').
 -- Returns {process, snapshot, entry...}. The snapshot is '' if the entries follow on from the copy's version,
 -- and nil if there is no such table; otherwise the entries are the whole log.
---include process
 
 local log = KEYS[call.log]
 local function reply(snapshot, from)
