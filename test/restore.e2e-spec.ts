@@ -1,0 +1,203 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
+import { sha256Hex } from '#primitives';
+import { eventually, TestAdmin } from './kit/admin.js';
+import { startBeacon } from './kit/beacon.js';
+import { newPlace } from './kit/history.js';
+import { TestOperator } from './kit/operator.js';
+import { startPostgres, type TestPostgres } from './kit/postgres.js';
+import { startRedis } from './kit/redis.js';
+import { copyRedisFolder, Premises, statementOf, stopAll, stopLater } from './kit/restoring.js';
+import { deal, dealUntilTurn, finish, PlainClient, until } from './kit/socket.js';
+
+const GUEST_CHIPS = 1_000_000;
+const BUY_IN = 100_000;
+
+let postgres: TestPostgres;
+beforeAll(async () => void (postgres = await startPostgres()));
+afterAll(() => postgres.stop());
+afterEach(stopAll);
+
+const onPostgres = async () => ({ DATABASE_URL: ((await newPlace(postgres.url)) as { url: string }).url });
+const play = async (player: PlainClient) => finish([player], await deal([player]));
+const worth = (player: PlainClient) => GUEST_CHIPS - BUY_IN + player.seat!.stack;
+
+async function sitAgain({ service }: Premises, { guest }: PlainClient, table: string) {
+  const player = new PlainClient(service.url, guest);
+  expect(await player.send('sit', { id: 'again', table, buyIn: 1_000 })).toMatchObject({ ok: true });
+  return player;
+}
+
+/** Each takes a copy now, and gives the way to put it back after a crash. */
+const WAYS_BACK: Record<string, (house: Premises) => Promise<() => Promise<unknown>>> = {
+  async 'the command, after Redis was lost'(house) {
+    const file = await house.backUp();
+    return async () => {
+      await house.service.stop();
+      rmSync(join(house.dataDir, 'redis'), { recursive: true });
+      expect(await house.restore(file)).toMatchObject({ history: 'kept' });
+    };
+  },
+  async 'an old Redis folder'(house) {
+    const putBack = copyRedisFolder(join(house.dataDir, 'redis'));
+    return async () => {
+      await house.service.stop();
+      putBack();
+    };
+  },
+};
+
+describe.each([
+  ['SQLite', async () => ({})],
+  ['PostgreSQL', onPostgres],
+])('with %s', (_, newDatabase) => {
+  test.each(Object.keys(WAYS_BACK))('a published server seed is worth nothing after %s', async (way) => {
+    const house = await new Premises(await newDatabase()).start();
+    const cheat = await PlainClient.seated(house.service.url, 'blackjack');
+    await play(cheat);
+    const open = cheat.view.round!;
+    const goBack = await WAYS_BACK[way]!(house);
+    await play(cheat);
+    const { serverSeed } = statementOf(cheat.view.previous!.record.result);
+    expect(sha256Hex(serverSeed)).toBe(statementOf(open.commitment).serverSeedHash);
+    const newcomer = await PlainClient.seated(house.service.url, 'mines');
+    await Promise.all([play(cheat), play(newcomer)]);
+    const table = await house.admin.get('tables/blackjack');
+    await house.admin.get('trail');
+    await goBack();
+
+    await house.start();
+    expect(await house.balance(cheat.guest!.player)).toBe(worth(cheat));
+    expect(await house.balance(newcomer.guest!.player)).toBe(worth(newcomer));
+    expect(await house.admin.get('tables/blackjack')).toMatchObject({ rounds: 3, house: table.house, seated: 0 });
+    const back = await sitAgain(house, cheat, 'blackjack');
+    const stale = back.betMessage({ round: open.number, commitment: open.commitmentHash });
+    expect(await back.send('bet', stale)).toMatchObject({ code: 'round.not-current' });
+    expect(back.view.round!.number).toBeGreaterThan(open.number + 1);
+    await Promise.all([play(back), play(await sitAgain(house, newcomer, 'mines'))]);
+    expect(statementOf(back.view.previous!.record.result).serverSeed).not.toBe(serverSeed);
+    await house.expectSound(1);
+
+    await house.service.stop();
+    await (await house.start()).expectSound(1);
+  });
+
+  test('a backup and the master key bring everything back in a new place, and open rounds end without a choice', async () => {
+    const house = await new Premises(await newDatabase()).start();
+    const { url } = house.service;
+    const seat = (table: string) => PlainClient.seated(url, table);
+    const [playing, locked, betting] = await Promise.all([seat('blackjack'), seat('mines'), seat('blackjack-vrf')]);
+    await seat('blackjack-vrf');
+    await play(playing);
+    const round = await dealUntilTurn([playing]);
+    const before = worth(playing);
+    for (const player of [locked, betting]) await player.send('bet', player.betMessage());
+    const checkpoint = (await house.admin.send('GET', '/log/checkpoint')).body;
+    const file = await house.backUp();
+    await finish([playing], round);
+    await house.crash();
+
+    const next = house.elsewhere(await newDatabase());
+    expect(await next.restore(file)).toMatchObject({ history: 'loaded', tables: 3, endedRounds: 3, warnings: [] });
+    await next.start();
+    const { result } = await next.record('blackjack', round);
+    expect(result).toMatchObject({ cutShort: 'restored', moves: [{ move: 'stand', timeout: true }] });
+    expect(await next.balance(playing.guest!.player)).toBe(before + result.payouts[0].payout);
+    expect((await next.record('mines', 1)).result).toMatchObject({ cutShort: 'restored', seeds: [null] });
+    expect((await next.record('blackjack-vrf', 1)).result).toMatchObject({ reason: 'restored' });
+    for (const { guest } of [locked, betting]) expect(await next.balance(guest!.player)).toBe(GUEST_CHIPS);
+    expect(await next.admin.get('tables/mines')).toMatchObject({ rounds: 1, withheldRounds: 1, house: 0 });
+    const origin = checkpoint.split('\n')[0];
+    expect((await next.admin.send('GET', '/log/checkpoint')).body).toContain(origin);
+    await next.expectSound(1);
+  });
+});
+
+test.each(Object.keys(WAYS_BACK))('payments, keys, tables and bans since the backup outlast %s', async (way) => {
+  const operator = stopLater(await TestOperator.start());
+  const house = await new Premises(operator.env).start();
+  const pay = (kind: string, subject: string, amount: number, idempotencyKey: string) =>
+    house.admin.post(kind, { subject, amount, idempotencyKey });
+  const { player: early } = await pay('deposits', 'early', 5_000, 'a');
+  const cashier = await house.admin.post('tokens', { name: 'cashier', role: 'cashier' });
+  const goBack = await WAYS_BACK[way]!(house);
+
+  const withdrawal = await pay('withdrawals', 'early', 2_000, 'b');
+  const deposit = await pay('deposits', 'late', 700, 'c');
+  await house.admin.post(`players/${early}/suspend`);
+  await house.admin.post('tokens/cashier/revoke');
+  await house.admin.post('tables', { id: 'later', game: 'mines', maxBet: 900 });
+  const signing = (await house.admin.get('keys')).items.find((key: any) => key.type === 'signing');
+  await house.admin.post(`keys/${signing.id}/revoke`);
+  expect((await house.admin.cli('keys', 'rotate', 'master')).status).toBe(0);
+  const keys = (await house.admin.get('keys')).items;
+  const history = await house.admin.send('GET', `/admin/players/${deposit.player}/transfers`);
+  expect(history.body.items).toEqual([expect.not.objectContaining({ subject: 'late' })]);
+  await goBack();
+
+  await house.start();
+  expect(await pay('withdrawals', 'early', 2_000, 'b')).toEqual(withdrawal);
+  expect(await pay('deposits', 'late', 700, 'c')).toEqual(deposit);
+  await expect(pay('deposits', 'late', 701, 'c')).rejects.toThrow('payment.conflict');
+  expect(await house.admin.get(`players/${early}`)).toMatchObject({ balance: 3_000, suspended: true });
+  const late = new PlainClient(house.service.url, { player: deposit.player, token: await operator.token('late') });
+  expect(await late.send('sit', { id: 'sit', table: 'mines', buyIn: 700 })).toMatchObject({ ok: true });
+  expect((await new TestAdmin(house.service, cashier.token).send('GET', '/admin/me')).status).toBe(401);
+  expect((await house.admin.get('keys')).items).toEqual(keys);
+  expect(await house.admin.get('tables/later')).toMatchObject({ status: 'closed', config: { maxBet: 900 } });
+  await house.admin.post('tables/later/resume');
+  await house.admin.post('tables/later/close');
+  expect((await house.record('later', 3)).result).toMatchObject({ reason: 'table-closed' });
+  const notice = (await house.admin.get('trail')).items.find(({ action }: any) => action === 'restore');
+  expect(notice.details.warnings).toEqual([expect.stringContaining('table later'), expect.stringContaining('tables.create "later"')]);
+  await house.expectSound(1);
+});
+
+test('running gateways mend an old Redis once, and take no command until SQL can be asked', async () => {
+  const redis = stopLater(await startRedis());
+  const one = await new Premises({ ...(await onPostgres()), REDIS_URL: redis.url }).start();
+  const other = await new Premises(one.env, one.dataDir).start();
+  const player = await PlainClient.seated(other.service.url, 'blackjack');
+  const locked = await dealUntilTurn([player]);
+  const putBack = copyRedisFolder(redis.directory);
+  await finish([player], locked);
+  await play(player);
+  const chips = worth(player);
+  await one.admin.get('trail');
+  await Promise.all([postgres.kill(), redis.kill()]);
+  putBack();
+  await redis.restart();
+
+  await until(() => other.service.output().includes('play waits until it can be compared'));
+  const replayed = player.message({ round: locked, move: 'hit' });
+  expect(await player.send('act', replayed)).toMatchObject({ code: 'service.unavailable' });
+  await postgres.restart();
+  await eventually(async () => (await player.send('act', replayed)).code === 'round.not-current');
+  await eventually(() => player.view.seats.length === 0);
+  expect(await one.balance(player.guest!.player)).toBe(chips);
+  await play(await sitAgain(one, player, 'blackjack'));
+  await other.expectSound(1);
+});
+
+test('a round that waits for its beacon keeps its stake, and ends by timeouts once the beacon comes', async () => {
+  const beacon = stopLater(await startBeacon(['down']));
+  const house = await new Premises(beacon.env).start();
+  await house.admin.post('tables', { id: 'waiting', game: 'blackjack', entropy: 'beacon' });
+  const player = await PlainClient.seated(house.service.url, 'waiting');
+  await player.send('bet', player.betMessage());
+  const file = await house.backUp();
+  await house.crash();
+
+  const next = house.elsewhere();
+  await next.restore(file);
+  await next.start();
+  expect(await next.balance(player.guest!.player)).toBe(GUEST_CHIPS - 100);
+  await next.expectSound(1);
+  beacon.moods[0] = 'honest';
+  await eventually(async () => (await next.admin.get(`players/${player.guest!.player}`)).tables.length === 0);
+  const { result } = await next.record('waiting', 1);
+  expect(result.cutShort).toBe('restored');
+  expect(await next.balance(player.guest!.player)).toBe(GUEST_CHIPS - 100 + result.payouts[0].payout);
+  expect(await next.admin.get('ledger/check')).toMatchObject({ ok: true });
+});
