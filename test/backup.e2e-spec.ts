@@ -14,7 +14,10 @@ import { deal, finish, openStore, PlainClient, until } from './kit/socket.js';
 afterEach(stopAll);
 
 const play = async (player: PlainClient) => finish([player], await deal([player]));
-const refusal = (cause: string) => ({ status: 2, json: { ok: false, error: expect.stringContaining(cause) } });
+const refusal = (cause: string) => ({
+  status: 2,
+  json: { ok: false, error: expect.stringContaining(cause) },
+});
 
 function connect(url: string): Redis {
   const redis = new Redis(url);
@@ -27,7 +30,10 @@ test('a backup is private, names its master key, and is refused if it is not as 
   await house.service.stop();
   const file = join(scratchDirectory('backup'), 'house.backup');
   const { json } = await house.run('backup', file);
-  const [bytes, masterKey] = [readFileSync(file), readFileSync(join(house.dataDir, 'master-key'), 'utf8').trim()];
+  const [bytes, masterKey] = [
+    readFileSync(file),
+    readFileSync(join(house.dataDir, 'master-key'), 'utf8').trim(),
+  ];
   const text = gunzipSync(bytes).toString();
   expect(statSync(file).mode & 0o777).toBe(0o600);
   expect(text).toContain(`"masterKey":"${json.masterKey}"`);
@@ -70,7 +76,7 @@ test('live state is replaced only when stopped and forced, and then no round is 
   expect(await house.restore(file, '--force')).toMatchObject({ history: 'kept', endedRounds: 3 });
 
   await house.start();
-  expect((await house.admin.send('GET', '/tables/mines/rounds/2')).body.commitment).toBe(commitment);
+  expect((await house.admin.send('GET', '/api/tables/mines/rounds/2')).body.commitment).toBe(commitment);
   expect(await house.balance(player.guest!.player)).toBe(chips);
   await house.expectSound(1);
 });
@@ -108,7 +114,9 @@ test('a backup taken during play restores, also after a restore that was killed 
   const [redis, spare] = [stopLater(await startRedis()), stopLater(await startRedis())];
   const house = await new Premises({ REDIS_URL: redis.url }).start();
   const store = await openStore(house.service);
-  const guests = await Promise.all(Array.from({ length: 3_000 }, () => store.players.createGuest('Guest', 7)));
+  const guests = await Promise.all(
+    Array.from({ length: 3_000 }, () => store.players.createGuest('Guest', 7)),
+  );
   await store.close();
   const bots = runCli(['bots', '--url', house.service.url, '--players', '12', '--rounds', '10']);
   await until(async () => (await house.admin.get('tables/blackjack')).rounds > 0);
@@ -128,9 +136,13 @@ test('a backup taken during play restores, also after a restore that was killed 
   await next.start();
   for (const { player } of guests.slice(0, 20)) expect(await next.balance(player)).toBe(7);
   const tables = (await next.admin.get('tables')).items;
-  const players = (await Promise.all(Array.from({ length: 16 }, (_, shard) => watcher.hgetall(keysOfShard(shard).accounts))))
-    .flatMap((accounts) => Object.entries(accounts).filter(([name]) => name.startsWith('wallet:')));
-  const total = [...players.map(([, chips]) => Number(chips)), ...tables.map((table: any) => table.house)];
+  const players = (
+    await Promise.all(Array.from({ length: 16 }, (_, shard) => watcher.hgetall(keysOfShard(shard).accounts)))
+  ).flatMap((accounts) => Object.entries(accounts).filter(([name]) => name.startsWith('wallet:')));
+  const total: number[] = [
+    ...players.map(([, chips]) => Number(chips)),
+    ...tables.map((table: any) => table.house),
+  ];
   expect(total.reduce((sum, chips) => sum + chips)).toBe(3_000 * 7 + 12 * 1_000_000);
   await next.expectSound(1);
 });
@@ -143,7 +155,9 @@ test('a withdrawal whose winnings never reached the history is written off once,
   const withdrawal = { kind: 'withdrawal', ...newMovement(player, 1_000_250) };
   await connect(redis.url).xadd(keysFor(player).outbox, '*', 'transfer', JSON.stringify(withdrawal));
   const file = await house.backUp();
-  expect((await house.restore(file, '--force')).warnings).toEqual([expect.stringContaining('spent 250 hundredths')]);
+  expect((await house.restore(file, '--force')).warnings).toEqual([
+    expect.stringContaining('spent 250 hundredths'),
+  ]);
   expect((await house.restore(file, '--force')).warnings).toEqual([]);
   await house.start();
   expect(await house.balance(player)).toBe(0);

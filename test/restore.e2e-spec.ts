@@ -39,17 +39,17 @@ const WAYS_BACK: Record<string, (house: Premises) => Promise<() => Promise<unkno
       expect(await house.restore(file)).toMatchObject({ history: 'kept' });
     };
   },
-  async 'an old Redis folder'(house) {
+  'an old Redis folder'(house) {
     const putBack = copyRedisFolder(join(house.dataDir, 'redis'));
-    return async () => {
+    return Promise.resolve(async () => {
       await house.service.stop();
       putBack();
-    };
+    });
   },
 };
 
 describe.each([
-  ['SQLite', async () => ({})],
+  ['SQLite', () => Promise.resolve({})],
   ['PostgreSQL', onPostgres],
 ])('with %s', (_, newDatabase) => {
   test.each(Object.keys(WAYS_BACK))('a published server seed is worth nothing after %s', async (way) => {
@@ -70,7 +70,11 @@ describe.each([
     await house.start();
     expect(await house.balance(cheat.guest!.player)).toBe(worth(cheat));
     expect(await house.balance(newcomer.guest!.player)).toBe(worth(newcomer));
-    expect(await house.admin.get('tables/blackjack')).toMatchObject({ rounds: 3, house: table.house, seated: 0 });
+    expect(await house.admin.get('tables/blackjack')).toMatchObject({
+      rounds: 3,
+      house: table.house,
+      seated: 0,
+    });
     const back = await sitAgain(house, cheat, 'blackjack');
     const stale = back.betMessage({ round: open.number, commitment: open.commitmentHash });
     expect(await back.send('bet', stale)).toMatchObject({ code: 'round.not-current' });
@@ -87,72 +91,93 @@ describe.each([
     const house = await new Premises(await newDatabase()).start();
     const { url } = house.service;
     const seat = (table: string) => PlainClient.seated(url, table);
-    const [playing, locked, betting] = await Promise.all([seat('blackjack'), seat('mines'), seat('blackjack-vrf')]);
+    const [playing, locked, betting] = await Promise.all([
+      seat('blackjack'),
+      seat('mines'),
+      seat('blackjack-vrf'),
+    ]);
     await seat('blackjack-vrf');
     await play(playing);
     const round = await dealUntilTurn([playing]);
     const before = worth(playing);
     for (const player of [locked, betting]) await player.send('bet', player.betMessage());
-    const checkpoint = (await house.admin.send('GET', '/log/checkpoint')).body;
+    const checkpoint = (await house.admin.send('GET', '/api/log/checkpoint')).body;
     const file = await house.backUp();
     await finish([playing], round);
     await house.crash();
 
     const next = house.elsewhere(await newDatabase());
-    expect(await next.restore(file)).toMatchObject({ history: 'loaded', tables: 3, endedRounds: 3, warnings: [] });
+    expect(await next.restore(file)).toMatchObject({
+      history: 'loaded',
+      tables: 3,
+      endedRounds: 3,
+      warnings: [],
+    });
     await next.start();
     const { result } = await next.record('blackjack', round);
     expect(result).toMatchObject({ cutShort: 'restored', moves: [{ move: 'stand', timeout: true }] });
-    expect(await next.balance(playing.guest!.player)).toBe(before + result.payouts[0].payout);
+    expect(await next.balance(playing.guest!.player)).toBe(before + Number(result.payouts[0].payout));
     expect((await next.record('mines', 1)).result).toMatchObject({ cutShort: 'restored', seeds: [null] });
     expect((await next.record('blackjack-vrf', 1)).result).toMatchObject({ reason: 'restored' });
     for (const { guest } of [locked, betting]) expect(await next.balance(guest!.player)).toBe(GUEST_CHIPS);
     expect(await next.admin.get('tables/mines')).toMatchObject({ rounds: 1, withheldRounds: 1, house: 0 });
     const origin = checkpoint.split('\n')[0];
-    expect((await next.admin.send('GET', '/log/checkpoint')).body).toContain(origin);
+    expect((await next.admin.send('GET', '/api/log/checkpoint')).body).toContain(origin);
     await next.expectSound(1);
   });
 });
 
-test.each(Object.keys(WAYS_BACK))('payments, keys, tables and bans since the backup outlast %s', async (way) => {
-  const operator = stopLater(await TestOperator.start());
-  const house = await new Premises(operator.env).start();
-  const pay = (kind: string, subject: string, amount: number, idempotencyKey: string) =>
-    house.admin.post(kind, { subject, amount, idempotencyKey });
-  const { player: early } = await pay('deposits', 'early', 5_000, 'a');
-  const cashier = await house.admin.post('tokens', { name: 'cashier', role: 'cashier' });
-  const goBack = await WAYS_BACK[way]!(house);
+test.each(Object.keys(WAYS_BACK))(
+  'payments, keys, tables and bans since the backup outlast %s',
+  async (way) => {
+    const operator = stopLater(await TestOperator.start());
+    const house = await new Premises(operator.env).start();
+    const pay = (kind: string, subject: string, amount: number, idempotencyKey: string) =>
+      house.admin.post(kind, { subject, amount, idempotencyKey });
+    const { player: early } = await pay('deposits', 'early', 5_000, 'a');
+    const cashier = await house.admin.post('tokens', { name: 'cashier', role: 'cashier' });
+    const goBack = await WAYS_BACK[way]!(house);
 
-  const withdrawal = await pay('withdrawals', 'early', 2_000, 'b');
-  const deposit = await pay('deposits', 'late', 700, 'c');
-  await house.admin.post(`players/${early}/suspend`);
-  await house.admin.post('tokens/cashier/revoke');
-  await house.admin.post('tables', { id: 'later', game: 'mines', maxBet: 900 });
-  const signing = (await house.admin.get('keys')).items.find((key: any) => key.type === 'signing');
-  await house.admin.post(`keys/${signing.id}/revoke`);
-  expect((await house.admin.cli('keys', 'rotate', 'master')).status).toBe(0);
-  const keys = (await house.admin.get('keys')).items;
-  const history = await house.admin.send('GET', `/admin/players/${deposit.player}/transfers`);
-  expect(history.body.items).toEqual([expect.not.objectContaining({ subject: 'late' })]);
-  await goBack();
+    const withdrawal = await pay('withdrawals', 'early', 2_000, 'b');
+    const deposit = await pay('deposits', 'late', 700, 'c');
+    await house.admin.post(`players/${early}/suspend`);
+    await house.admin.post('tokens/cashier/revoke');
+    await house.admin.post('tables', { id: 'later', game: 'mines', maxBet: 900 });
+    const signing = (await house.admin.get('keys')).items.find((key: any) => key.type === 'signing');
+    await house.admin.post(`keys/${signing.id}/revoke`);
+    expect((await house.admin.cli('keys', 'rotate', 'master')).status).toBe(0);
+    const keys = (await house.admin.get('keys')).items;
+    const history = await house.admin.send('GET', `/admin/players/${deposit.player}/transfers`);
+    expect(history.body.items).toEqual([expect.not.objectContaining({ subject: 'late' })]);
+    await goBack();
 
-  await house.start();
-  expect(await pay('withdrawals', 'early', 2_000, 'b')).toEqual(withdrawal);
-  expect(await pay('deposits', 'late', 700, 'c')).toEqual(deposit);
-  await expect(pay('deposits', 'late', 701, 'c')).rejects.toThrow('payment.conflict');
-  expect(await house.admin.get(`players/${early}`)).toMatchObject({ balance: 3_000, suspended: true });
-  const late = new PlainClient(house.service.url, { player: deposit.player, token: await operator.token('late') });
-  expect(await late.send('sit', { id: 'sit', table: 'mines', buyIn: 700 })).toMatchObject({ ok: true });
-  expect((await new TestAdmin(house.service, cashier.token).send('GET', '/admin/me')).status).toBe(401);
-  expect((await house.admin.get('keys')).items).toEqual(keys);
-  expect(await house.admin.get('tables/later')).toMatchObject({ status: 'closed', config: { maxBet: 900 } });
-  await house.admin.post('tables/later/resume');
-  await house.admin.post('tables/later/close');
-  expect((await house.record('later', 3)).result).toMatchObject({ reason: 'table-closed' });
-  const notice = (await house.admin.get('trail')).items.find(({ action }: any) => action === 'restore');
-  expect(notice.details.warnings).toEqual([expect.stringContaining('table later'), expect.stringContaining('tables.create "later"')]);
-  await house.expectSound(1);
-});
+    await house.start();
+    expect(await pay('withdrawals', 'early', 2_000, 'b')).toEqual(withdrawal);
+    expect(await pay('deposits', 'late', 700, 'c')).toEqual(deposit);
+    await expect(pay('deposits', 'late', 701, 'c')).rejects.toThrow('payment.conflict');
+    expect(await house.admin.get(`players/${early}`)).toMatchObject({ balance: 3_000, suspended: true });
+    const late = new PlainClient(house.service.url, {
+      player: deposit.player,
+      token: await operator.token('late'),
+    });
+    expect(await late.send('sit', { id: 'sit', table: 'mines', buyIn: 700 })).toMatchObject({ ok: true });
+    expect((await new TestAdmin(house.service, cashier.token).send('GET', '/admin/me')).status).toBe(401);
+    expect((await house.admin.get('keys')).items).toEqual(keys);
+    expect(await house.admin.get('tables/later')).toMatchObject({
+      status: 'closed',
+      config: { maxBet: 900 },
+    });
+    await house.admin.post('tables/later/resume');
+    await house.admin.post('tables/later/close');
+    expect((await house.record('later', 3)).result).toMatchObject({ reason: 'table-closed' });
+    const notice = (await house.admin.get('trail')).items.find(({ action }: any) => action === 'restore');
+    expect(notice.details.warnings).toEqual([
+      expect.stringContaining('table later'),
+      expect.stringContaining('tables.create "later"'),
+    ]);
+    await house.expectSound(1);
+  },
+);
 
 test('running gateways mend an old Redis once, and take no command until SQL can be asked', async () => {
   const redis = stopLater(await startRedis());
@@ -198,6 +223,6 @@ test('a round that waits for its beacon keeps its stake, and ends by timeouts on
   await eventually(async () => (await next.admin.get(`players/${player.guest!.player}`)).tables.length === 0);
   const { result } = await next.record('waiting', 1);
   expect(result.cutShort).toBe('restored');
-  expect(await next.balance(player.guest!.player)).toBe(GUEST_CHIPS - 100 + result.payouts[0].payout);
+  expect(await next.balance(player.guest!.player)).toBe(GUEST_CHIPS - 100 + Number(result.payouts[0].payout));
   expect(await next.admin.get('ledger/check')).toMatchObject({ ok: true });
 });

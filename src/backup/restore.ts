@@ -56,13 +56,10 @@ export async function restore(order: RestoreOrder): Promise<RestoreOutcome> {
     assertKnownFormat(checked.summary.keyring);
     await refuseLiveGateways(stores.link);
     // A restore that was killed a moment ago still holds its lease.
-    for (
-      const untilMs = performance.now() + LEASE_MS + POLL_MS;
-      performance.now() < untilMs;
-      await sleep(POLL_MS)
-    ) {
+    for (let waitedMs = 0; waitedMs <= LEASE_MS + POLL_MS; waitedMs += POLL_MS) {
       const outcome = await asOnlyRestorer(stores.link, () => restoreAlone(stores, checked));
       if (outcome) return outcome;
+      await sleep(POLL_MS);
     }
     throw new UsageError('another restore is running on this Redis');
   });
@@ -153,5 +150,9 @@ async function saveLiveState(
     return { endedRounds: 0, warnings: [warning] };
   }
   const mending = await beginMending(own, database, masterKeys);
-  return { endedRounds: (await endOpenRounds(mending)).endedRounds, warnings: mending.warnings };
+  const { endedRounds, waiting } = await endOpenRounds(mending);
+  const dropped = [...waiting.keys()].map(
+    (table) => `table ${table} was waiting for a beacon; that round is void unless the backup holds it`,
+  );
+  return { endedRounds, warnings: [...mending.warnings, ...dropped] };
 }

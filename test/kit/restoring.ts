@@ -68,8 +68,10 @@ export class Premises {
   }
 
   async record(table: string, round: number): Promise<any> {
-    const record = (await this.admin.send('GET', `/tables/${table}/rounds/${round}`)).body;
-    return Object.fromEntries(Object.entries<string>(record).map(([name, note]) => [name, statementOf(note)]));
+    const record = (await this.admin.send('GET', `/api/tables/${table}/rounds/${round}`)).body;
+    return Object.fromEntries(
+      Object.entries<string>(record).map(([name, note]) => [name, statementOf(note)]),
+    );
   }
 
   async balance(player: string): Promise<number> {

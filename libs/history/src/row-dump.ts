@@ -78,10 +78,7 @@ export function loadRows(database: Database, pages: AsyncIterable<RowPage>): Pro
     for (const table of TABLE_NAMES) await sql.deleteFrom(table).execute();
     for await (const { table, columns, rows } of pages) {
       const values = rows.map((row) => Object.fromEntries(columns.map((name, place) => [name, row[place]])));
-      await sql
-        .insertInto(table)
-        .values(values as never)
-        .execute();
+      await sql.insertInto(table).values(values).execute();
     }
     if (!(await holds(sql, before))) {
       throw new SetupError(

@@ -10,6 +10,12 @@ const readKeys = loadScript('read-keys');
 const PAGE_SIZE = 250;
 /** Lua spreads at most 8,000 arguments. Even, so that no pair is split. */
 const VALUES_PER_COMMAND = 1_000;
+/** An outbox entry's id, kind and text. */
+const VALUES_PER_ENTRY = 3;
+
+const WRITE_COMMANDS = new Map(
+  Object.entries({ string: 'SET', hash: 'HSET', set: 'SADD', zset: 'ZADD', list: 'RPUSH', stream: 'XADD' }),
+);
 
 /** They tell of gateways and of a database, and not of the house. */
 const LEFT_OUT: readonly string[] = [HOUSE.logMark, HOUSE.gateways, HOUSE.masterReaders];
@@ -78,10 +84,10 @@ export async function* dumpKeys(link: Link): AsyncGenerator<KeyPiece[]> {
   yield* readWhole(link, keyring);
 }
 
-async function* readWhole(link: Link, names: readonly string[], from = '0'): AsyncGenerator<KeyPiece[]> {
+async function* readWhole(link: Link, names: readonly string[]): AsyncGenerator<KeyPiece[]> {
   for (const shards of link.shardGroups) {
     const keys = names.filter((name) => shards.includes(shardOfKey(name)));
-    const unread = keys.length === 0 ? [] : [{ keys, cursor: from }];
+    const unread = keys.length === 0 ? [] : [{ keys, cursor: '0' }];
     for (let asked = unread.pop(); asked; asked = unread.pop()) {
       const { keys: batch, cursor } = asked;
       const pages = await link.run<[string, string, string[]][]>(readKeys, shards[0] ?? 0, (call) => ({
@@ -109,25 +115,15 @@ export async function deleteKeys(link: Link, pattern?: string): Promise<void> {
 }
 
 export function loadPiece(writer: KeyWriter, [key, type, values]: KeyPiece): void {
-  const inSteps = (size: number, add: (step: readonly string[]) => void): void => {
-    for (let at = 0; at < values.length; at += size) add(values.slice(at, at + size));
-  };
-  switch (type) {
-    case 'string':
-      return writer.add('SET', key, ...values);
-    case 'hash':
-      return inSteps(VALUES_PER_COMMAND, (step) => writer.add('HSET', key, ...step));
-    case 'set':
-      return inSteps(VALUES_PER_COMMAND, (step) => writer.add('SADD', key, ...step));
-    case 'zset':
-      // A scan gives each member before its score.
-      return inSteps(VALUES_PER_COMMAND, (step) => writer.add('ZADD', key, ...step.toReversed()));
-    case 'list':
-      writer.add('DEL', key);
-      return inSteps(VALUES_PER_COMMAND, (step) => writer.add('RPUSH', key, ...step));
-    case 'stream':
-      return inSteps(3, (entry) => writer.add('XADD', key, ...entry));
-    default:
-      throw new SetupError(`the backup holds a Redis key of the unknown type ${JSON.stringify(type)}`);
+  const command = WRITE_COMMANDS.get(type);
+  if (!command)
+    throw new SetupError(`the backup holds a Redis key of the unknown type ${JSON.stringify(type)}`);
+  // A scan may have named the key twice, and only a list would show it.
+  if (type === 'list') writer.add('DEL', key);
+  const size = type === 'stream' ? VALUES_PER_ENTRY : VALUES_PER_COMMAND;
+  for (let at = 0; at < values.length; at += size) {
+    const step = values.slice(at, at + size);
+    // A scan gives each member before its score.
+    writer.add(command, key, ...(type === 'zset' ? step.reverse() : step));
   }
 }
