@@ -141,6 +141,24 @@ describe('betting', () => {
     expect(table.round).toMatchObject({ bets: [], deadline: null });
   });
 
+  test('betting and leaving over and over in one round does not grow the table', () => {
+    const table = new PaperTable();
+    table.sit('idle');
+    const churn = (times: number) => {
+      for (let time = 0; time < times; time++) {
+        table.sit('a');
+        table.bet('a');
+        table.send('leave', 'a');
+      }
+      return table.state.answers.length;
+    };
+    expect(churn(100)).toBe(churn(100));
+    table.sit('a');
+    const first = table.bet('a', { id: 'last' });
+    expect([first.ok, table.bet('a', { id: 'last' })]).toEqual([true, first]);
+    expect(table.replayed.answers).toEqual(table.state.answers);
+  });
+
   test('a full backlog holds new rounds back, but not one that has a bet', () => {
     const table = new PaperTable();
     table.sit('a');

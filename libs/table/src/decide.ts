@@ -12,7 +12,7 @@ import { advance, fireClocks } from './advance.js';
 import type { DealInputs } from './deal.js';
 import type { Draft } from './draft.js';
 import { act, bet, leave, reveal, sit, type BuyIn } from './player-commands.js';
-import { LEAVE } from './state.js';
+import { BET, LEAVE } from './state.js';
 import { deal } from './steps.js';
 
 export type PlayerCommand =
@@ -68,7 +68,7 @@ function decideOnce(draft: Draft, command: PlayerCommand): Reply<Accepted> {
 function describe({ type, sent }: PlayerCommand): string {
   switch (type) {
     case 'bet':
-      return JSON.stringify([sent.round, sent.amount, sent.seedHash, sent.options]);
+      return BET + JSON.stringify([sent.round, sent.amount, sent.seedHash, sent.options]);
     case 'reveal':
       return `${String(sent.round)} reveal ${sent.seed}`;
     case 'act':

@@ -52,10 +52,12 @@ export interface Change {
   readonly answers?: readonly Answer[];
 }
 
+/** How the `asked` of these two commands starts. */
 export const LEAVE = 'leave';
+export const BET = 'bet';
 
-/** Answers to a leave outlast rounds, so they need a bound of their own. */
-const MAX_LEAVE_ANSWERS = 64;
+/** Of each of the two. Leaves outlast rounds, and one round can see any number of bets leave with their seats. */
+const MAX_ANSWERS = 64;
 
 export function newTable(id: string, kind: string, config: TableConfig): TableState {
   return {
@@ -95,10 +97,11 @@ export function withEvent(state: TableState, event: TableEvent): TableState {
 
 export function withAnswer(state: TableState, answer: Answer): TableState {
   const answers = [...state.answers, answer];
-  if (answer.asked === LEAVE) {
-    const leaves = answers.filter(({ asked }) => asked === LEAVE);
-    const [oldest] = leaves;
-    if (oldest && leaves.length > MAX_LEAVE_ANSWERS) answers.splice(answers.indexOf(oldest), 1);
+  const kind = [LEAVE, BET].find((start) => answer.asked.startsWith(start));
+  if (kind && answers.length > MAX_ANSWERS) {
+    const alike = answers.filter(({ asked }) => asked.startsWith(kind));
+    const [oldest] = alike;
+    if (oldest && alike.length > MAX_ANSWERS) answers.splice(answers.indexOf(oldest), 1);
   }
   return { ...state, answers };
 }
