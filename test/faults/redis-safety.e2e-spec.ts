@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, beforeEach, expect, test } from '@jest/globals';
 import { HOUSE, STORE_FORMAT, shardOf } from '#store/layout';
+import { Outbox } from '#store/outbox';
 import { SetupError } from '#store/setup-error';
 import { Store } from '#store/store';
 import { eventually } from '../kit/admin.js';
@@ -142,6 +143,16 @@ test('a Redis that has lost its replica is refused, until the operator says that
   await replica.stop();
   await expectRefusal(open(), 'set CUTCARD_REDIS_REPLICAS');
   expect(await openTable(await open(redis.url, 0))).toMatch(/^table/);
+});
+
+test('a full master with a replica still lets its outboxes be emptied', async () => {
+  kept(await startReplicaOf(redis));
+  const outbox = new Outbox((await open()).link);
+  await redis.call('CONFIG', 'SET', 'maxmemory', '1');
+  const { entries } = await outbox.read();
+  await outbox.mark({ origin: 'log', size: entries.length });
+  await outbox.clear(entries);
+  expect([entries.length > 0, (await outbox.read()).entries]).toEqual([true, []]);
 });
 
 test('scripts that Redis has forgotten are sent again', async () => {

@@ -7,6 +7,9 @@ import type { Script } from './script.js';
 const REPLICA_TIMEOUT_MS = 1_000;
 const RECHECK_MS = 1_000;
 
+/** A plain INCR would be refused by a full Redis, and with it the move to SQL that makes room. */
+const RAISE_BARRIER = "#!lua flags=allow-oom\nreturn redis.call('INCR', KEYS[1])";
+
 export interface Job {
   readonly script: Script;
   readonly shard: number;
@@ -103,7 +106,7 @@ export class Master {
     // WAIT covers only this connection's writes, but a script may have read another's. This write follows both.
     // One is enough. The second is for a cluster that is moving the first one's slot.
     const shards = [...new Set(jobs.map(({ shard }) => shard))].slice(0, this.isCluster ? 2 : 1);
-    for (const shard of shards) pipeline.incr(keysOfShard(shard).barrier);
+    for (const shard of shards) pipeline.eval(RAISE_BARRIER, 1, keysOfShard(shard).barrier);
     const results = (await pipeline.info('replication').wait(asked, REPLICA_TIMEOUT_MS).exec()) ?? [];
     const barriers = results.splice(jobs.length, shards.length);
     const barrier = barriers.find(([error]) => !error) ?? barriers[0] ?? [];
