@@ -1,5 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { createRemoteJWKSet, errors, jwtVerify, type JWTPayload, type JWTVerifyGetKey } from 'jose';
+import {
+  compactVerify,
+  createRemoteJWKSet,
+  errors,
+  jwtVerify,
+  type JWTPayload,
+  type JWTVerifyGetKey,
+} from 'jose';
 import { RefusalError } from '#protocol/errors';
 import { SUBJECT_PATTERN } from '#store/players';
 import { DISPLAY_NAME } from '../fields.js';
@@ -69,8 +76,8 @@ export class OperatorTokens {
       // A token that names no key may be signed with any of those that fit its algorithm.
       if (error instanceof errors.JWKSMultipleMatchingKeys) {
         for await (const key of error) {
-          const payload = await this.verify(token, () => key).catch(() => undefined);
-          if (payload) return payload;
+          const isSigner = await compactVerify(token, key).then(Boolean, () => false);
+          if (isSigner) return this.verify(token, () => key);
         }
       }
       throw refusalFor(error);
