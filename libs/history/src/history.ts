@@ -58,8 +58,8 @@ export class History {
     private readonly store: Pick<Store, 'link' | 'keyring'>,
     private readonly options: HistoryOptions,
   ) {
-    this.writer = new SqlThread(options.place);
-    this.reader = new SqlThread(options.place);
+    this.writer = new SqlThread(options.place, options.report);
+    this.reader = new SqlThread(options.place, options.report);
     this.mover = new Mover(new Outbox(store.link), store.keyring, this.writer.ask, (message) =>
       options.report(new Error(message)),
     );

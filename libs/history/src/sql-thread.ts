@@ -22,7 +22,10 @@ export class SqlThread {
   private pool: Piscina<Task, Answer> | undefined;
   private isClosed = false;
 
-  constructor(private readonly place: DatabasePlace) {}
+  constructor(
+    private readonly place: DatabasePlace,
+    private readonly report: (error: unknown) => void,
+  ) {}
 
   /** Throws `SetupError` for what the operator must put right, and a plain error if SQL is down. */
   readonly ask = (async (name: Operation, ...args: unknown[]) => {
@@ -36,7 +39,8 @@ export class SqlThread {
       // The thread's own sockets and timers must keep running between tasks.
       atomics: 'disabled',
       recordTiming: false,
-    });
+      // A thread that dies between tasks is replaced. Unheard, its error would end the process.
+    }).on('error', this.report);
     const answer = await this.pool.run({ place: this.place, name, args });
     if ('result' in answer) return answer.result;
     throw answer.isSetup
