@@ -64,11 +64,11 @@ async function play({ url }: TestService, rounds: number, table = 'blackjack') {
   };
 }
 
-const openStore = ({ redisUrl, dataDir }: TestService) =>
+const openStore = ({ redisUrl, dataDir }: TestService, maxBacklog = 1e6) =>
   Store.open({
     redisUrl,
     masterKeyFile: join(dataDir, 'master-key'),
-    maxBacklog: 1e6,
+    maxBacklog,
     beaconChains: [],
     report: () => undefined,
   });
@@ -197,6 +197,28 @@ test('with SQL down the service starts and plays up to its backlog, then waits, 
   await waiting;
   const { json } = await runCli(['audit', service.url, '--json']);
   expect(json).toMatchObject({ ok: true, rounds: (await table()).totals.rounds, tables: [{ bets: 8 }] });
+});
+
+test('at twice the backlog, buy-ins and new guests wait too, and a seated player can still leave', async () => {
+  const DATABASE_URL = `postgres://nobody@127.0.0.1:${await freePort()}/down`;
+  const service = await serve({ env: { DATABASE_URL, CUTCARD_MAX_BACKLOG: '10' } });
+  const store = await openStore(service, 10);
+  started.push({ stop: () => store.close() });
+  const { player, name } = await store.players.createGuest('Guest', 1_000);
+  const sit = (commandId: string) =>
+    store.transfers.buyIn({ player, name, commandId, asked: 'sit', table: 'mines', amount: 500 });
+  const first = await sit('first');
+  await Promise.all(Array.from({ length: 20 }, () => store.players.createGuest('Filler', 100)));
+  await store.sweeper.sweepAll();
+
+  expect([first.ok, await sit('first')]).toEqual([true, first]);
+  await store.tables.submit('mines', { type: 'leave', player, sent: { id: 'leave', table: 'mines' } });
+  await store.transfers.settled();
+  expect(await sit('second')).toMatchObject({ code: 'service.backlog' });
+  expect(await store.players.account(player)).toMatchObject({ balance: 1_000, tables: [] });
+  await sleep(500);
+  const response = await fetch(`${service.url}/api/guests`, { method: 'POST' });
+  expect(await response.json()).toMatchObject({ code: 'service.backlog' });
 });
 
 test('gateways that share their stores sign one history, and one with its own database is refused', async () => {

@@ -103,6 +103,13 @@ it('turns guests off, and keeps their chips from money', async () => {
   }
 });
 
+it('does not start a gateway that would bring guests back to these tables', async () => {
+  const house = await startService({ env: operator.env });
+  await house.stop();
+  const starting = startService({ dataDir: house.dataDir });
+  await expect(starting.then((started) => started.stop())).rejects.toThrow('has used operator sign-in');
+});
+
 it('makes shared blackjack tables beacon tables, unless told otherwise', async () => {
   const entropyOf = async (table: Promise<any>) => (await table).config.entropy;
   expect(
@@ -144,6 +151,8 @@ it('tells a JWKS that is down from a bad token, and tries every key for a token 
   await expect(reader.read(token)).rejects.toMatchObject({ code: 'service.unavailable' });
   other.isDown = false;
   expect((await reader.read(token)).subject).toBe('a');
+  const expired = await other.token('a', { exp: inSeconds(-999) }, other.keys[1]);
+  await expect(reader.read(expired)).rejects.toMatchObject({ code: 'auth.expired' });
   other.stop();
 });
 

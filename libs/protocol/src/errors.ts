@@ -33,7 +33,7 @@ export const ERRORS = {
   'limit.exceeded': 'A limit of the service was reached.',
   'limit.rate': 'Too many messages. Slow down.',
   'service.no-history': 'The service cannot reach its history database. Try again later.',
-  'service.backlog': 'New rounds are waiting for the history database.',
+  'service.backlog': 'Play is waiting for the history database.',
   'service.unavailable': 'The service cannot reach its store. Send the same command again.',
   'service.internal': 'The service failed to handle the command.',
   // Only the admin API gives the rest.

@@ -35,6 +35,8 @@ export class Sweeper extends EventEmitter<{ due: [table: string]; abandoned: [ti
   /** By the first shard of a group. */
   private readonly troubles = new Map<number, 'failed' | 'probed'>();
   isBacklogFull = false;
+  /** Buy-ins and new guests add to the backlog with no round played, so at twice its limit they wait too. */
+  isBacklogOverflowing = false;
 
   constructor(
     private readonly link: Link,
@@ -114,6 +116,7 @@ export class Sweeper extends EventEmitter<{ due: [table: string]; abandoned: [ti
       }
     }
     this.isBacklogFull = this.backlog >= this.maxBacklog;
+    this.isBacklogOverflowing = this.backlog >= 2 * this.maxBacklog;
   }
 }
 

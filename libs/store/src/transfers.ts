@@ -95,6 +95,7 @@ export class Transfers {
       attempt: call.key(keys.buyIn(player, commandId)),
       table,
       asked,
+      mustWait: this.sweeper.isBacklogOverflowing,
       source: describeSource(call, { kind: 'buy-in', ...movement, table, startedAt, commandId, name, seat }),
     }));
   }

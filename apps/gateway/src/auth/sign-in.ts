@@ -1,6 +1,8 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { RefusalError } from '#protocol/errors';
+import { HOUSE } from '#store/layout';
 import type { Identity } from '#store/players';
+import { SetupError } from '#store/setup-error';
 import { Store } from '#store/store';
 import { Log } from '../log.js';
 import { Settings } from '../settings.js';
@@ -27,13 +29,14 @@ export class SignIn implements OnModuleInit {
   }
 
   async onModuleInit(): Promise<void> {
-    if (!this.operator) return;
+    if (!this.operator) return this.checkNoMoney();
     const { OperatorTokens } = await import('./operator-tokens.js');
     this.operatorTokens = new OperatorTokens(this.operator, this.log.report);
   }
 
   async createGuest(name: string): Promise<Identity & { token: string }> {
     if (!this.takesGuests) throw new RefusalError('auth.guests-off');
+    if (this.store.sweeper.isBacklogOverflowing) throw new RefusalError('service.backlog');
     return this.store.players.createGuest(name, this.settings.guestChips);
   }
 
@@ -51,5 +54,14 @@ export class SignIn implements OnModuleInit {
   async identifyBearer(header: string | undefined): Promise<Identity> {
     if (header === undefined) throw new RefusalError('auth.required');
     return this.identify(/^Bearer (.+)$/i.exec(header)?.[1]);
+  }
+
+  /** A gateway that has lost its settings must not let free chips at the tables and books of real money. */
+  private async checkNoMoney(): Promise<void> {
+    const since = await this.store.link.read((redis) => redis.get(HOUSE.operatorSince));
+    if (since === null) return;
+    throw new SetupError(
+      `this service has used operator sign-in since ${since}: set the CUTCARD_JWT_ settings, or give guests a data directory and Redis of their own`,
+    );
   }
 }

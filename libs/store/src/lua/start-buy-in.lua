@@ -1,5 +1,5 @@
 -- Takes a buy-in from a wallet, once for each command.
--- call: player, seats, attempt, table, asked, source (see send in books.lua).
+-- call: player, seats, attempt, table, asked, mustWait, source (see send in books.lua).
 -- Returns {'pending', transfer, number, floor}, {'answered', outcome} or {'refused', code}.
 --include books
 
@@ -15,6 +15,7 @@ if not number then
   if player[2] then return { 'refused', 'auth.suspended' } end
   local balance = tonumber(redis.call('HGET', KEYS[call.source.accounts], call.source.account) or 0)
   if balance < tonumber(call.source.amount) then return { 'refused', 'chips.insufficient' } end
+  if call.mustWait then return { 'refused', 'service.backlog' } end
   number = send(call.source)
   count_seat(KEYS[call.seats], call.table, 1)
   redis.call('HSET', attempt, 'asked', call.asked, 'number', number)
