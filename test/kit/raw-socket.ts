@@ -16,7 +16,7 @@ export async function ask(
   return {
     status: response.statusCode as number,
     headers: response.headers as IncomingHttpHeaders,
-    json: /^[[{]/.test(answer) ? JSON.parse(answer) : undefined,
+    json: response.headers['content-type']?.startsWith('application/json') ? JSON.parse(answer) : undefined,
   };
 }
 
