@@ -49,7 +49,10 @@ function stock(extraHeaders: Record<string, string>, transport = 'websocket'): P
   });
   sockets.push(socket);
   return new Promise((resolve, reject) =>
-    socket.on('connect', () => resolve(socket)).on('connect_error', reject),
+    socket
+      .on('connect', () => resolve(socket))
+      .on('connect_error', reject)
+      .on('disconnect', (reason) => reject(new Error(reason))),
   );
 }
 
@@ -148,7 +151,10 @@ test('a flooder cannot come straight back', async () => {
   const socket = await rawSocket(service.url, from('192.0.2.6'));
   socket.resume().write(Buffer.concat(Array(1_000).fill(frame('6'))));
   await closed(socket);
-  await expect(times(3, () => rawSocket(service.url, from('192.0.2.6')))).rejects.toThrow('refused');
+  await expect(stock(from('192.0.2.6'))).rejects.toThrow();
+  expect((await ask(service.url, '/api/keys', from('192.0.2.6'))).status).toBe(200);
+  await sleep(2_000);
+  await stock(from('192.0.2.6'));
 });
 
 test('a reader that falls behind is dropped, and resumes where it was', async () => {

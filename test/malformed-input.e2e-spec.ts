@@ -167,7 +167,8 @@ test(
   'malformed requests to every route get no 500, and none that would change anything succeeds',
   async () => {
     const owner = readFileSync(join(service.dataDir, 'admin-token'), 'utf8').trim();
-    const { paths, components } = (await ask(service.url, '/api/openapi.json')).json;
+    // A connection kept alive would time out unnoticed while the cases are being made.
+    const { paths, components } = (await ask(service.url, '/api/openapi.json', { connection: 'close' })).json;
     const inUrl = fc.oneof(
       junk.map((value) =>
         [...Buffer.from(JSON.stringify(value).replace(/^"|"$/g, '').slice(0, 300))]

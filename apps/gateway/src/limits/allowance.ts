@@ -7,8 +7,8 @@ const MAX_HANDSHAKES = 8;
 /** A bot on this machine that waits for each answer stays below this. */
 const LOCAL_RATE: Rate = { perSecond: 5_000, burst: 500 };
 
-/** What being cut off costs an address, so that coming straight back gains a flooder nothing. */
-const FINE_SECONDS = 5;
+/** How long a flooder's address gets no new connection, each of which would bring a fresh burst. */
+const SHUT_OUT_MS = 2_000;
 
 /** What one connection may still send. */
 export class Allowance {
@@ -34,7 +34,7 @@ export class Allowance {
     if (isHandshake) this.handshakes++;
     if (this.isCutOff || (this.handshakes <= MAX_HANDSHAKES && this.packets.take(nowMs))) return;
     this.isCutOff = true;
-    this.visitor?.requests.fine(nowMs, FINE_SECONDS);
+    if (this.visitor) this.visitor.shutUntilMs = nowMs + SHUT_OUT_MS;
     this.cut();
   }
 

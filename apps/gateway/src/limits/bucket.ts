@@ -18,11 +18,6 @@ export class Bucket {
     return true;
   }
 
-  /** Takes so many seconds' worth, as far as there is any. */
-  fine(nowMs: number, seconds: number): void {
-    this.tokens = Math.max(0, this.refill(nowMs) - seconds * this.rate.perSecond);
-  }
-
   isFull(nowMs: number): boolean {
     return this.refill(nowMs) === this.rate.burst;
   }

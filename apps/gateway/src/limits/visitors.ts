@@ -14,6 +14,7 @@ const MAX_VISITORS = 100_000;
 /** What one address has used on this gateway. */
 export interface Visitor {
   connections: number;
+  shutUntilMs: number;
   readonly requests: Bucket;
   readonly commands: Bucket;
   readonly guests: Bucket;
@@ -46,6 +47,7 @@ export class Visitors {
     if (!visitor) {
       visitor = {
         connections: 0,
+        shutUntilMs: 0,
         requests: new Bucket(this.limits.requestsPerAddress),
         commands: new Bucket(this.limits.commandsPerAddress),
         guests: new Bucket(this.limits.guestsPerAddress),

@@ -86,6 +86,10 @@ export class Connections extends EventEmitter<{ left: [peer: Peer] }> implements
 
   private count(line: Line): void {
     const visitor = this.visitors.behind(line.request);
+    if (visitor && visitor.shutUntilMs > performance.now()) {
+      drop(line);
+      return;
+    }
     const allowance = new Allowance(this.limits.commandsPerConnection, visitor, () => {
       drop(line);
     });
