@@ -10,12 +10,14 @@ import { Store } from '#store/store';
 import { OpenApiController } from './admin/openapi.controller.js';
 import { GatewayModule } from './gateway.module.js';
 import { Readiness } from './health/readiness.js';
+import { heapKeeper } from './heap.js';
 import { RefusalFilter } from './http/refusal.filter.js';
 import { Log } from './log.js';
 import { databasePlace, type Settings } from './settings.js';
 import { CommandRouter } from './sockets/command-router.js';
 import { refusalOf } from './validate.js';
 
+const HEAP_PAUSE_MS = 1_000;
 const MAX_BODY_BYTES = 16 * 1024;
 
 export interface Gateway {
@@ -74,6 +76,7 @@ export async function startGateway(settings: Settings): Promise<Gateway> {
     throw error;
   }
 
+  store.every(HEAP_PAUSE_MS, heapKeeper());
   const [readiness, router] = [app.get(Readiness), app.get(CommandRouter)];
   const { port } = app.getHttpServer().address() as AddressInfo;
   return {

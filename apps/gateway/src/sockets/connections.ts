@@ -57,6 +57,8 @@ export class Connections extends EventEmitter<{ left: [peer: Peer] }> implements
     server.engine.use(this.door.admit);
     server.engine.on('connection', (line: Line) => {
       this.count(line);
+      // Nothing reads the first request again, and it would stay in memory for as long as the connection.
+      Object.assign(line, { request: undefined });
     });
     server.use((socket, next) => {
       this.identify(socket).then(

@@ -1,0 +1,25 @@
+import { getHeapStatistics, setFlagsFromString } from 'node:v8';
+
+const ROOMY_HEAP_BYTES = 320e6;
+const LEAST_GROWTH_PERCENT = 20;
+const MOST_GROWTH_PERCENT = 300;
+const STEP_PERCENT = 20;
+
+/** How far the heap may grow after a full collection: freely while it is small, and by a fifth once it is large. */
+export function growthPercent(usedBytes: number): number {
+  const percent = STEP_PERCENT * Math.floor((100 * (ROOMY_HEAP_BYTES / usedBytes - 1)) / STEP_PERCENT);
+  return Math.min(MOST_GROWTH_PERCENT, Math.max(LEAST_GROWTH_PERCENT, percent));
+}
+
+/**
+ * Returns a job to run about once a second. Left alone, V8 lets garbage pile up to three times what is live,
+ * and a full gateway would need four times the memory that its players take.
+ */
+export function heapKeeper(): () => undefined {
+  let allowed = MOST_GROWTH_PERCENT;
+  return () => {
+    const percent = growthPercent(getHeapStatistics().used_heap_size);
+    if (percent !== allowed) setFlagsFromString(`--heap-growing-percent=${(allowed = percent)}`);
+    return undefined;
+  };
+}
