@@ -21,6 +21,7 @@ export const PARTS = {
     scenario: 'vrf',
     cases: each(['cutcard', 'roamin'], { measureMs: quick ? 600 : 1_500 }),
   }),
+  rules: () => ({ runs: 1, scenario: 'rules', cases: { alone: seconds(5, 5) } }),
   games: () => ({
     runs: 1,
     scenario: 'rounds',

@@ -23,14 +23,8 @@ export async function start(stage, tables, { game, scheme, kind, guests = tables
       REDIS_URL: redisUrl,
     });
   const url = await serve();
-  let clients = 0;
-
-  /** Each client has a loopback address of its own, so the limits for one address stay at their defaults. */
-  const connect = (token, onView = () => undefined) => {
-    const number = clients++;
-    const localAddress = `127.1.${Math.floor(number / 250)}.${1 + (number % 250)}`;
-    return new SocketLine(url, { auth: { token }, localAddress }, onView).connected();
-  };
+  const connect = (token, onView = () => undefined) =>
+    new SocketLine(url, { auth: { token } }, onView).connected();
   return {
     url,
     dataDir,
