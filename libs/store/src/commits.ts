@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { Version } from '#protocol/events';
 import type { RoundRecord } from '#protocol/statements';
 import type { TableTime } from '#protocol/table-view';
@@ -60,72 +61,66 @@ interface Waiting {
 /** Sends the commits of many tables to Redis in one call, and so in one sync of its disk. */
 export class Commits {
   private readonly waiting: Waiting[] = [];
-  private isBusy = false;
+  private readonly turns: (() => void)[] = [];
+  private isRunning = false;
   private nextCallMs = 0;
-  private gathering: Promise<void> | undefined;
 
   /** Every commit given to one instance must be in the same group of shards. */
   constructor(private readonly link: Link) {}
 
-  send(commit: Commit): Promise<CommitResult> {
-    return new Promise((resolve, reject) => {
-      this.waiting.push({ commit, resolve, reject });
-      if (!this.isBusy) this.plan();
+  /**
+   * Resolves just before a call that has room for one more commit. A table that decides only then puts all that
+   * has come meanwhile into that commit, and however long the queue is, its decision is fresh when Redis gets it.
+   */
+  turn(): Promise<void> {
+    return new Promise((resolve) => {
+      this.turns.push(resolve);
+      if (!this.isRunning) void this.run();
     });
   }
 
-  /**
-   * Under load, resolves just before the next call. Tables that wait for it before they decide put all that
-   * has come by then into one commit, and run the rules back to back, while the processor has them cached.
-   */
-  turn(): Promise<void> | undefined {
-    if (this.gathering) return this.gathering;
-    const pauseMs = this.nextCallMs - performance.now();
-    if (pauseMs < 1) return undefined;
-    return (this.gathering = new Promise((resolve) => {
-      setTimeout(() => {
-        this.gathering = undefined;
-        this.nextCallMs = 0;
-        resolve();
-      }, pauseMs);
-    }));
+  send(commit: Commit): Promise<CommitResult> {
+    return new Promise((resolve, reject) => {
+      this.waiting.push({ commit, resolve, reject });
+      if (!this.isRunning) void this.run();
+    });
   }
 
-  private plan(): void {
-    this.isBusy = true;
-    const turn = this.turn();
-    if (turn) void turn.then(() => setImmediate(this.flush));
-    else setImmediate(this.flush);
+  private async run(): Promise<void> {
+    const { waiting, turns } = this;
+    this.isRunning = true;
+    while (waiting.length + turns.length > 0) {
+      const pauseMs = waiting.length + turns.length < MAX_BATCH ? this.nextCallMs - performance.now() : 0;
+      await (pauseMs >= 1 ? sleep(pauseMs) : nextTurn());
+      for (const begin of turns.splice(0, Math.max(0, MAX_BATCH - waiting.length))) begin();
+      await nextTurn();
+      if (waiting.length > 0) await this.call(waiting.splice(0, MAX_BATCH));
+    }
+    this.isRunning = false;
   }
 
-  private readonly flush = (): void => {
-    const batch = this.waiting.splice(0, MAX_BATCH);
-    const { isCluster } = this.link;
-    const gatherMs = Math.min(GATHER_MS_PER_TABLE * (batch.length - 1), MAX_GATHER_MS);
-    this.nextCallMs = this.waiting.length > 0 ? 0 : performance.now() + gatherMs;
-    void this.link
-      .run<CommitResult[]>(commitScript, batch[0]?.commit.keys.shard ?? 0, (call) => ({
-        publish: isCluster ? 'SPUBLISH' : 'PUBLISH',
-        count: isCluster ? 'SHARDNUMSUB' : 'NUMSUB',
-        // A message could outrun the replicas, so with any it only names the version to read.
-        doorbell: this.link.isReplicated,
-        keep: KEPT_ENTRIES,
-        maxLagMs: MAX_LAG_MS,
-        commits: batch.map(({ commit }) => describe(call, commit)),
-      }))
-      .then(
-        (results) => {
-          for (const [index, result] of results.entries()) batch[index]?.resolve(result);
-        },
-        (error: unknown) => {
-          for (const { reject } of batch) reject(error);
-        },
-      )
-      .finally(() => {
-        this.isBusy = false;
-        if (this.waiting.length > 0) this.plan();
-      });
-  };
+  private async call(batch: readonly Waiting[]): Promise<void> {
+    const { link } = this;
+    this.nextCallMs = performance.now() + Math.min(GATHER_MS_PER_TABLE * (batch.length - 1), MAX_GATHER_MS);
+    try {
+      const results = await link.run<CommitResult[]>(
+        commitScript,
+        batch[0]?.commit.keys.shard ?? 0,
+        (call) => ({
+          publish: link.isCluster ? 'SPUBLISH' : 'PUBLISH',
+          count: link.isCluster ? 'SHARDNUMSUB' : 'NUMSUB',
+          // A message could outrun the replicas, so with any it only names the version to read.
+          doorbell: link.isReplicated,
+          keep: KEPT_ENTRIES,
+          maxLagMs: MAX_LAG_MS,
+          commits: batch.map(({ commit }) => describe(call, commit)),
+        }),
+      );
+      for (const [index, result] of results.entries()) batch[index]?.resolve(result);
+    } catch (error) {
+      for (const { reject } of batch) reject(error);
+    }
+  }
 }
 
 function describe(call: Call, commit: Commit): object {

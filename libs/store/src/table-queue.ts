@@ -82,8 +82,7 @@ export class TableQueue {
   private async run(): Promise<void> {
     this.isRunning = true;
     while (this.waiting.length > 0 || this.heard.length > 0) {
-      const turn = this.waiting.length > 0 ? this.host.turn(this.copy) : undefined;
-      if (turn) await turn;
+      if (this.waiting.length > 0) await this.host.turn(this.copy);
       const batch = this.takeBatch();
       const replies = await this.answer(batch.map(({ request }) => request));
       for (const [index, { resolve }] of batch.entries())
