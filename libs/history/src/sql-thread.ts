@@ -39,6 +39,8 @@ export class SqlThread {
       // The thread's own sockets and timers must keep running between tasks.
       atomics: 'disabled',
       recordTiming: false,
+      // Nothing here lives long, and the default would cost 45 MB for each thread.
+      resourceLimits: { maxYoungGenerationSizeMb: 6 },
       // A thread that dies between tasks is replaced. Unheard, its error would end the process.
     }).on('error', this.report);
     const answer = await this.pool.run({ place: this.place, name, args });
