@@ -386,7 +386,7 @@ components:
     Seat:
       type: object
       additionalProperties: false
-      required: [seat, player, name, stack, idleDeadline]
+      required: [seat, player, name, stack]
       properties:
         seat: *seat
         player: *id
@@ -475,7 +475,7 @@ components:
             config: { $ref: '#/components/schemas/Config' }
         - type: object
           additionalProperties: false
-          required: [type, seat, player, name, stack, idleDeadline]
+          required: [type, seat, player, name, stack]
           properties:
             type: { const: sat }
             seat: *seat

@@ -171,6 +171,14 @@ describe('betting', () => {
     expect(table.bet('b').ok).toBe(true);
   });
 
+  test('the idle clock of a player who sits down in a locked round starts when that round ends', () => {
+    const table = new PaperTable(MINES).deal(['a']);
+    table.sit('late');
+    table.now = 500_000;
+    table.wait();
+    expect(seatOf(table.view, 'late')).toMatchObject({ idleDeadline: 620_000 });
+  });
+
   test('an idle seat is freed and its chips go back', () => {
     const table = new PaperTable();
     table.sit('a', 700);

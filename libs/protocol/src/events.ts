@@ -12,7 +12,7 @@ export type TableEvent =
       readonly player: string;
       readonly name: string;
       readonly stack: number;
-      readonly idleDeadline: TableTime;
+      readonly idleDeadline?: TableTime;
     }
   | { readonly type: 'leaving'; readonly seat: number; readonly reason: LeaveReason }
   /** A bet that is not yet locked leaves with its seat. */

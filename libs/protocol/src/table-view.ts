@@ -48,7 +48,8 @@ export interface Seat {
   readonly name: string;
   /** Chips at the seat, not counting what is at stake. */
   readonly stack: number;
-  readonly idleDeadline: TableTime;
+  /** Absent for a player who sat down in a locked round, and so has had no chance to bet yet. */
+  readonly idleDeadline?: TableTime;
   /** Set when the player asked to leave in a locked round. The seat is freed once it is settled. */
   readonly leaving?: LeaveReason;
 }

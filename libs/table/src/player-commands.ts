@@ -38,7 +38,8 @@ export function sit(draft: Draft, buyIn: BuyIn): Reply<Seated> {
   const found = findSeat(draft.view, buyIn);
   if (found.ok) {
     const { player, name, amount: stack } = buyIn;
-    const idleDeadline = draft.context.now + draft.view.config.clocks.idleMs;
+    const { round, config } = draft.view;
+    const idleDeadline = round?.phase === 'betting' ? draft.context.now + config.clocks.idleMs : undefined;
     draft.emit({ type: 'sat', seat: found.seat, player, name, stack, idleDeadline });
   }
   return found;

@@ -125,7 +125,7 @@ export function nextDeadline({ view }: TableState): TableTime | null {
   for (const bet of view.round?.bets ?? []) next = Math.min(next, bet.moveDeadline ?? Infinity);
   if (view.status === 'open') {
     for (const seat of view.seats) {
-      if (!liveBetAt(view.round, seat.seat)) next = Math.min(next, seat.idleDeadline);
+      if (!liveBetAt(view.round, seat.seat)) next = Math.min(next, seat.idleDeadline ?? Infinity);
     }
   }
   return next === Infinity ? null : next;

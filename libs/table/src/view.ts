@@ -159,7 +159,7 @@ function finished(
   const { number, commitment, lock, bets, play } = round;
   const seats = view.seats.map((seat) => {
     const bet = liveBetAt(round, seat.seat);
-    if (!bet) return seat;
+    if (!bet) return seat.idleDeadline === undefined ? { ...seat, idleDeadline } : seat;
     const stack = seat.stack + (payouts[bets.indexOf(bet)] ?? 0);
     return { ...seat, stack, idleDeadline: idleDeadline ?? seat.idleDeadline };
   });

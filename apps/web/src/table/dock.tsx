@@ -42,7 +42,7 @@ function situation({ view, seat, ownBet, turn }: Table, stage: Stage): string {
 }
 
 function IdleWarning({ table, seat }: { table: Table; seat: Seat }): VNode | null {
-  const leftMs = useTimeLeft(table, seat.idleDeadline);
+  const leftMs = useTimeLeft(table, seat.idleDeadline ?? Infinity);
   if (leftMs > IDLE_WARNING_MS || table.view.status !== 'open') return null;
   return <p class="warn small">Bet within {Math.ceil(leftMs / 1000)} s to keep your seat.</p>;
 }
