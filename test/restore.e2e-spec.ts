@@ -2,9 +2,10 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
 import { sha256Hex } from '#primitives';
+import { VERSIONS_SKIPPED } from '#store/sealed-keyring';
 import { eventually, TestAdmin } from './kit/admin.js';
 import { startBeacon } from './kit/beacon.js';
-import { newPlace } from './kit/history.js';
+import { newPlace, openRig } from './kit/history.js';
 import { TestOperator } from './kit/operator.js';
 import { startPostgres, type TestPostgres } from './kit/postgres.js';
 import { startRedis } from './kit/redis.js';
@@ -225,4 +226,16 @@ test('a round that waits for its beacon keeps its stake, and ends by timeouts on
   expect(result.cutShort).toBe('restored');
   expect(await next.balance(player.guest!.player)).toBe(GUEST_CHIPS - 100 + Number(result.payouts[0].payout));
   expect(await next.admin.get('ledger/check')).toMatchObject({ ok: true });
+});
+
+test('entries that a stalled gateway read before a restore stay out of the history', async () => {
+  const rig = await openRig(stopLater(await startRedis()).url, await newPlace());
+  stopLater({ stop: () => rig.close() });
+  await rig.drain();
+  const mark = await rig.ask('logState');
+  await rig.play();
+  const keyring = `${rig.keyring.version + VERSIONS_SKIPPED}-restored\n{}`;
+  await rig.ask('storeDelivery', { entries: [], keyStatements: [], keyring, mark });
+  await expect(rig.drain()).rejects.toThrow('read before a restore');
+  expect(await rig.ask('logState')).toEqual(mark);
 });

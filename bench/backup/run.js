@@ -28,7 +28,11 @@ async function time(what, ...args) {
   const startMs = performance.now();
   const command = ['--import', USAGE, CLI, ...args, '--json'];
   const { stdout, stderr } = await promisify(execFile)(process.execPath, command, { env });
-  console.log(`${what}: ${Math.round(performance.now() - startMs)} ms`, stderr.trim(), stdout.trim());
+  const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(stderr);
+  const [wallMs, cpuMs] = [performance.now() - startMs, (userCPUTime + systemCPUTime) / 1000].map(Math.round);
+  console.log(
+    JSON.stringify({ what, wallMs, cpuMs, peakMb: Math.round(maxRSS / 1024), ...JSON.parse(stdout) }),
+  );
 }
 
 async function fill(redisSocket) {

@@ -36,18 +36,20 @@ export class Mover {
   /** Moves one batch, and says whether more was waiting. */
   async move(): Promise<boolean> {
     if (!this.mark) await this.pair();
+    const { version } = this.keyring;
     const { entries, hasMore, failure } = await this.outbox.read();
-    if (entries.length > 0 || this.keyring.text !== this.deliveredKeyring) await this.deliver(entries);
+    if (entries.length > 0 || this.keyring.text !== this.deliveredKeyring)
+      await this.deliver(entries, version);
     if (failure && !hasMore) throw failure;
     return hasMore;
   }
 
-  private async deliver(entries: readonly OutboxEntry[]): Promise<void> {
+  private async deliver(entries: readonly OutboxEntry[], readAtVersion: number): Promise<void> {
     // A key exists before any record that uses it, so from here on the keyring covers the whole batch.
     const [mark] = await Promise.all([this.remark(0), this.keyring.refresh()]);
     const { keys, text } = this.keyring;
     const keyring = text === this.deliveredKeyring ? undefined : text;
-    const delivery = { entries, keyStatements: keys.statements, keyring, mark };
+    const delivery = { entries, keyStatements: keys.statements, keyring, readAtVersion, mark };
     const { size, conflicts } = await this.ask('storeDelivery', delivery).catch((error: unknown) => {
       // Until SQL is back, each try then costs Redis nothing.
       this.mark = undefined;

@@ -1,7 +1,7 @@
 import { sql as raw } from 'kysely';
 import type { Note } from '#protocol/statements';
 import type { LogMark, OutboxEntry } from '#store/outbox';
-import { versionOf } from '#store/sealed-keyring';
+import { versionOf, VERSIONS_SKIPPED } from '#store/sealed-keyring';
 import { readArrival, readArrivals, type Arrival, type ArrivalOf } from './arrival.js';
 import { Batch, roundName, type Conflict, type Known } from './batch.js';
 import { assertSameLog } from './log-identity.js';
@@ -18,6 +18,8 @@ export interface Delivery {
   readonly keyStatements: readonly Note[];
   /** The sealed keyring that those statements were read with, if SQL may lack it. */
   readonly keyring?: string;
+  /** The keyring's version before the entries were read. */
+  readonly readAtVersion?: number;
   readonly mark: LogMark;
 }
 
@@ -34,6 +36,7 @@ export async function storeDelivery(database: Database, delivery: Delivery): Pro
   return database.exclusively(async (sql) => {
     const state = await readLogState(sql);
     assertSameLog(state, { mark, firstKey: keyStatements[0] });
+    if (entries.length > 0) await refuseOutdated(sql, delivery.readAtVersion);
     const newKeys = keyStatements
       .slice(state.keyCount)
       .map((text) => readArrival({ kind: 'key', text, unixMs: Date.now() }));
@@ -108,6 +111,14 @@ async function lastNumber(sql: Sql, table: 'transfers' | 'trail' | 'conflicts'):
     .limit(1)
     .executeTakeFirst();
   return last?.number ?? 0;
+}
+
+/** A gateway that stalled across a restore holds entries that the tables and wallets have gone on without. */
+async function refuseOutdated(sql: Sql, readAtVersion = Infinity): Promise<void> {
+  const stored = await sql.selectFrom('keyring').select('version').executeTakeFirst();
+  if (stored && stored.version >= readAtVersion + VERSIONS_SKIPPED) {
+    throw new Error('these entries were read before a restore, and are read again');
+  }
 }
 
 async function noteArrivals(sql: Sql, entries: readonly OutboxEntry[]): Promise<void> {

@@ -7,6 +7,9 @@ import { SetupError } from './setup-error.js';
 
 const readKeyring = loadScript('read-keyring');
 
+/** A restore raises the keyring's version by this much, so whatever a gateway holds from before it is known to be old. */
+export const VERSIONS_SKIPPED = 1_000;
+
 /** The keyring as it is stored, which takes no master key to read. */
 export interface SealedKeyring {
   /** Its version and a random token, then a line of JSON. */

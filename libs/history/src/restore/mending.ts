@@ -8,7 +8,13 @@ import type { Link } from '#store/link';
 import type { MasterKeyFile } from '#store/master-keys';
 import { Outbox } from '#store/outbox';
 import { randomHex } from '#store/random';
-import { contentOf, laterKeyring, readSealedKeyring, versionOf } from '#store/sealed-keyring';
+import {
+  contentOf,
+  laterKeyring,
+  readSealedKeyring,
+  versionOf,
+  VERSIONS_SKIPPED,
+} from '#store/sealed-keyring';
 import { SetupError } from '#store/setup-error';
 import type { Prove } from '#table/restore';
 import { Mover } from '../mover.js';
@@ -16,9 +22,6 @@ import { askDirectly } from '../operations.js';
 import { lastArrivals, storedKeyring } from '../read-for-restore.js';
 import type { Database, Sql } from '../schema.js';
 import { sortableId } from '../stream-id.js';
-
-/** A running gateway may hold a keyring that both stores have lost. The restored one must count as newer. */
-const VERSIONS_SKIPPED = 1_000;
 
 /** What the steps of a restore share. */
 export interface Mending {
