@@ -220,7 +220,7 @@ describe.each(['SQLite', 'PostgreSQL'])('on %s', (kind) => {
       await expectSoundTree();
     }
     expect(steps.join(' ')).toBe(
-      'read begin log keys rounds bets transfers trail days conflicts commit mark clear',
+      'read begin log keys rounds bets transfers trail outboxes keyring days conflicts commit mark clear',
     );
   }, 180_000);
 
