@@ -219,6 +219,13 @@ channels:
         summary: The key history has grown to this length.
         payload:
           { type: object, additionalProperties: false, required: [length], properties: { length: *count } }
+      unavailable:
+        summary: Repeated while this gateway cannot reach a watched table's store. Another gateway may be able to.
+        payload:
+          type: object
+          additionalProperties: false
+          required: [code, tables]
+          properties: { code: { const: service.unavailable }, tables: { type: array, items: *id } }
       reply:
         summary: The reply to a command that was sent with no acknowledgement callback.
         payload:

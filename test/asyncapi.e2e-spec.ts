@@ -4,6 +4,7 @@ import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { Ajv } from 'ajv';
 import { parse } from 'yaml';
 import { DEFAULT_CLOCKS } from '#table/config';
+import { askRedis } from '../src/serve/redis-probe.js';
 import { TestAdmin } from './kit/admin.js';
 import { startService, type TestService } from './kit/service.js';
 import { createTable, deal, dealUntilTurn, finish, PlainClient, until } from './kit/socket.js';
@@ -81,6 +82,8 @@ test('every real message fits the document, and the document has none that is no
   await until(() =>
     ['reply', 'lobby', 'keys'].every((name) => watcher.received.some(([got]) => got === name)),
   );
+  await askRedis({ path: service.redisUrl.slice('unix:'.length) }, 'CLIENT PAUSE 8000');
+  await until(() => watcher.received.some(([name]) => name === 'unavailable'));
   await watcher.send('leaveLobby');
   await watcher.send('unwatch', { table });
 

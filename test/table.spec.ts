@@ -269,6 +269,16 @@ describe('repeats', () => {
     expect(table.view.seats).toHaveLength(1);
   });
 
+  test('nor does one that a frozen gateway lets go of several rounds later', () => {
+    const table = new PaperTable(MINES);
+    table.sit('a');
+    table.send('leave', 'a', { id: 'x' });
+    for (let round = 0; round < 3; round++) table.deal(['a'], { options: { mines: 24 } }).wait();
+    expect(table.round.number).toBe(4);
+    expect(table.send('leave', 'a', { id: 'x' }).ok).toBe(true);
+    expect(table.view.seats).toHaveLength(1);
+  });
+
   test("no amount of sitting and leaving makes the table forget a round's commands, or grow", () => {
     const table = new PaperTable(MINES).deal(['a'], { options: { mines: 1 } });
     const first = table.send('act', 'a', { id: 'x', move: 'pick:0' });

@@ -62,7 +62,10 @@ const TRIALS = IS_LONG
 function planFor(mix: Mix): TrialPlan {
   const { FAULT_SEED = '1', FAULT_COUNT = '100', FAULT_BOTS = '500', FAULT_THINK_MS = '3000' } = process.env;
   const all = Object.entries(mix).flatMap(([kind, count]) => Array<FaultKind>(count).fill(kind as FaultKind));
-  const faults = new Dice(`${FAULT_SEED}/order`).shuffled(all).slice(0, Number(FAULT_COUNT));
+  const faults = new Dice(`${FAULT_SEED}/order`)
+    .shuffled(all)
+    .filter((kind) => kind.includes(process.env.FAULT_ONLY ?? ''))
+    .slice(0, Number(FAULT_COUNT));
   if (!IS_LONG) return { seed: FAULT_SEED, faults, bots: 18, thinkMs: 100 };
   const tell = (line: string) => process.stderr.write(`${line}\n`);
   return { seed: FAULT_SEED, faults, bots: Number(FAULT_BOTS), thinkMs: Number(FAULT_THINK_MS), tell };

@@ -9,6 +9,7 @@ const COMMANDS = 1_200;
 function without(name: string, condition: string) {
   return (script: Script): Script => {
     if (script.name !== name) return script;
+    expect(script.lua).toContain(condition);
     return scriptOf(name, script.lua.replace(condition, 'false'));
   };
 }

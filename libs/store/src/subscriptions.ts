@@ -106,7 +106,11 @@ export class Subscriptions {
     subscriber.on(this.isCluster ? 'smessage' : 'message', (channel: string, message: string) => {
       this.byChannel.get(channel)?.listener(message);
     });
-    subscriber.on('error', this.report);
+    subscriber.on('error', (error) => {
+      // When a slot moves, ioredis can lose track of which reply belongs to which command.
+      subscriber.disconnect();
+      this.report(error);
+    });
     // Cluster ends the subscriptions of a slot that has moved.
     subscriber.on('moved', () => subscriber.disconnect());
     subscriber.on('end', () => {
