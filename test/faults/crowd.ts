@@ -63,7 +63,11 @@ export class Crowd {
   }
 
   async isBack(): Promise<void> {
-    await eventually(() => this.away.size === 0, PATIENCE_MS);
+    await eventually(() => this.away.size === 0, PATIENCE_MS).catch(() => {
+      for (const { player, state } of this.away)
+        this.problems.push(`stuck: ${player} is ${state} without its table`);
+      this.away.clear();
+    });
   }
 
   /** For each client that the fault cut off: the time from its start until the client had its table back. */
@@ -116,17 +120,18 @@ export class Crowd {
     };
     const request = connection.request.bind(connection);
     const noteBack = () => {
- if (this.away.delete(client) && !this.backAtMs.has(client)) this.backAtMs.set(client, performance.now());
-};
+      if (this.away.delete(client) && !this.backAtMs.has(client))
+        this.backAtMs.set(client, performance.now());
+    };
     client.on('state', (state) => {
       if (state === 'reconnecting') this.away.add(client);
       else if (state === 'closed' || tables.size === 0) noteBack();
     });
-    connection.request = async (type, sent) => {
+    connection.request = async (type, sent, ...rest) => {
       const command: Command = { player: client.player!, type, sent };
       if ('id' in sent) this.commands.push(command);
       try {
-        command.reply = await request(type, sent);
+        command.reply = await request(type, sent, ...rest);
         if (type === 'watch' && client.state === 'connected') noteBack();
         return command.reply;
       } catch (error) {

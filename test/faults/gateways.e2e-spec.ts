@@ -74,17 +74,16 @@ test(
 test(
   'a waiting player moves off a gateway that alone has lost Redis',
   async () => {
-    const toRedis = await startBalancer(() => [redis.port]);
+    const toRedis = await startBalancer([redis.port]);
     const env = { REDIS_URL: `redis://127.0.0.1:${toRedis.port}`, DATABASE_URL: site.postgres.url };
     const unlucky = await startService({ dataDir: site.gateways[0]!.dataDir, env });
-    let port = unlucky.port;
-    const front = await startBalancer(() => [port]);
+    const front = await startBalancer([unlucky.port]);
     const id = await openTable('cut-off', { game: 'blackjack', clocks: { revealMs: 60_000 } });
     const [waiting, other] = [await seatGuest(front.url, id), await seatGuest(site.url, id)];
     const played = waiting.table.play(smallBet(waiting.table), quickest);
     await other.table.until(({ round }) => round?.bets.length);
 
-    port = site.gateways[0]!.port;
+    front.use([site.gateways[0]!.port]);
     await toRedis.stop();
     const verdicts = await Promise.all([played, playRound(other.table)]);
     expect(verdicts).toMatchObject(Array(2).fill({ status: 'verified', bet: { withheld: false } }));

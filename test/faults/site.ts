@@ -30,7 +30,7 @@ export class Site {
   async open(count: number): Promise<this> {
     this.postgres = await startPostgres();
     this.gateways.push(...(await Promise.all(Array.from({ length: count }, () => this.launch(0)))));
-    this.balancer = await startBalancer(() => this.gateways.map(({ port }) => port));
+    this.balancer = await startBalancer(this.gateways.map(({ port }) => port));
     return this;
   }
 

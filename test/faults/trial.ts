@@ -60,7 +60,7 @@ export async function runTrial(redis: ReplicatedRedis, { seed, bots, thinkMs, fa
     };
     return { problems, figures };
   } catch (error) {
-    tell?.([...crowd.problems.slice(0, 20), site.log.slice(-20_000)].join('\n'));
+    tell?.([...crowd.problems.slice(0, 20), site.log.slice(-5_000)].join('\n'));
     throw error;
   } finally {
     crowd.close();

@@ -9,7 +9,11 @@ local b = call.buyIn
 if b and not b.accepted then
   move(KEYS[call.accounts], 'to:' .. b.peer, b.account, b.amount)
   count_seat(KEYS[b.seats], b.table, -1)
-  redis.call('DEL', KEYS[b.attempt])
+  -- A quick join goes on to another table under the same id, so the refusal is kept for this table alone.
+  local attempt = KEYS[b.attempt]
+  redis.call('HSET', attempt, b.table .. ' ' .. (redis.call('HGET', attempt, 'asked') or ''), b.outcome)
+  redis.call('HDEL', attempt, 'asked', 'number')
+  redis.call('EXPIRE', attempt, b.keepSeconds)
   return
 end
 if b then
