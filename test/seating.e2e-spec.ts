@@ -35,6 +35,17 @@ test('of two who ask for one seat, one sits and the other loses no chip', async 
   expect(await loser.send('me')).toMatchObject({ balance: 1_000_000, tables: [] });
 });
 
+test('a refused sit that is repeated late does not take the seat once it is free', async () => {
+  const table = await createTable(service);
+  const [holder, latecomer] = await guests(2);
+  const sit = { id: 'a', table, buyIn: 1_000, seat: 4 };
+  await holder!.send('sit', sit);
+  expect((await latecomer!.send('sit', sit)).code).toBe('seat.taken');
+  await holder!.send('leave', { id: 'b', table });
+  expect((await latecomer!.send('sit', sit)).code).toBe('seat.taken');
+  expect((await latecomer!.send('sit', { ...sit, id: 'b' })).seat).toBe(4);
+});
+
 test('buy-ins at several tables at once never overdraw the wallet', async () => {
   const client = await PlainClient.signedIn(service.url);
   const tables = ['blackjack', 'blackjack-vrf', 'mines'];

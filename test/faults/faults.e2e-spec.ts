@@ -60,7 +60,7 @@ const TRIALS = IS_LONG
     ];
 
 function planFor(mix: Mix): TrialPlan {
-  const { FAULT_SEED = '1', FAULT_COUNT = '100', FAULT_BOTS = '500', FAULT_THINK_MS = '3000' } = process.env;
+  const { FAULT_SEED = '1', FAULT_COUNT = '100', FAULT_BOTS = '500', FAULT_THINK_MS = '4000' } = process.env;
   const all = Object.entries(mix).flatMap(([kind, count]) => Array<FaultKind>(count).fill(kind as FaultKind));
   const faults = new Dice(`${FAULT_SEED}/order`)
     .shuffled(all)
