@@ -5,7 +5,7 @@ import { Pace } from '../harness/pace.js';
 
 /**
  * The floor under every contender: libs/table alone, signing and sealing included, with no socket and no Redis.
- * It times the calls by the clock, so it needs a quiet machine.
+ * The calls are made back to back and timed by the clock, so it needs a quiet machine.
  */
 export async function run(_stage, { tables = 500, warmUpMs, measureMs }) {
   const ids = tableIds(tables);
@@ -24,7 +24,7 @@ export async function run(_stage, { tables = 500, warmUpMs, measureMs }) {
     };
     return { send };
   };
-  const pace = new Pace({ commandsPerSecond: 2_000 });
+  const pace = new Pace({ commandsPerSecond: Infinity });
   await seatBots({ join }, pace, ids);
 
   pace.start();
