@@ -14,7 +14,7 @@ beforeEach(async () => {
   const http = createServer().listen(0, '127.0.0.1');
   await once(http, 'listening');
   url = `http://127.0.0.1:${(http.address() as AddressInfo).port}`;
-  server = new Server(http);
+  server = new Server(http, { pingInterval: 50 });
   commands = [];
 });
 afterEach(() => server.close());
@@ -73,6 +73,14 @@ describe('a peer on a WebSocket', () => {
     streams.clients.resume();
     await client.emitWithAck('me');
     expect(received).toEqual(sent);
+  });
+
+  test('keeps up the heartbeat, and can still be disconnected politely', async () => {
+    const { client, next, peer } = await connect();
+    for (let beats = 0; beats < 3; beats++) await once(peer.socket.conn, 'heartbeat');
+    peer.socket.disconnect();
+    expect(await next('disconnect')).toBe('io server disconnect');
+    client.close();
   });
 
   test('writes nothing to the connection that gets its descriptor next', async () => {

@@ -18,6 +18,7 @@ const SOCKET_ACK = '3';
 const PLAIN_EVENT = /^2(\d{0,15})(?=\[")/;
 const WEBSOCKET_OPEN = 1;
 const FINAL_TEXT_FRAME = 0x81;
+const ENGINE_PING_FRAME = Buffer.from([FINAL_TEXT_FRAME, 1, '2'.charCodeAt(0)]);
 
 /** A reader that is this far behind is dropped. It can come back and resume. */
 const MAX_UNREAD_BYTES = 512 * 1024;
@@ -44,6 +45,7 @@ interface Transport {
 interface EngineInternals {
   readonly writeBuffer: readonly unknown[];
   readonly transport: Transport;
+  sendPacket: (type: string, ...rest: unknown[]) => void;
 }
 
 /** One Socket.IO packet of the main namespace. */
@@ -143,13 +145,18 @@ export class Peer {
   }
 
   private takeOverWebSocket(): Stream | undefined {
-    const { writeBuffer, transport } = this.engine;
+    const { engine } = this;
+    const { writeBuffer, transport } = engine;
     const stream = transport.socket?.readyState === WEBSOCKET_OPEN ? transport.socket._socket : undefined;
     if (!stream || writeBuffer.length > 0) return undefined;
     this.descriptor = stream.encrypted ? -1 : (stream._handle?.fd ?? -1);
     const stock = Object.getPrototypeOf(transport) as Transport;
     transport.onPacket = (packet): void => {
       if (packet.type !== 'message' || !this.takeCommand(packet.data)) stock.onPacket.call(transport, packet);
+    };
+    engine.sendPacket = (type, ...rest): void => {
+      if (type === 'ping') this.write(stream, ENGINE_PING_FRAME);
+      else (Object.getPrototypeOf(engine) as EngineInternals).sendPacket.call(engine, type, ...rest);
     };
     return (this.stream = stream);
   }
