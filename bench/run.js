@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { Command, Option } from 'commander';
 import { drawChart } from './harness/chart.js';
 import { PARTS, planOf } from './harness/plan.js';
-import { describe, ratiosOf } from './harness/report.js';
+import { describe, ratiosOf, show } from './harness/report.js';
 import { setUp } from './harness/set-up.js';
 import { summarise } from './harness/statistics.js';
 
@@ -41,8 +41,10 @@ for (const { part, runs, scenario, cases } of planOf(flags)) {
   for (let run = 0; run < runs; run++) {
     // Every other run goes backwards, so that a machine that drifts favours nobody.
     for (const name of run % 2 === 0 ? names : names.toReversed()) {
-      console.error(`${part}: ${name}, run ${run + 1} of ${runs}`);
-      measured[name].push(measure(scenario, cases[name]));
+      const figures = measure(scenario, cases[name]);
+      measured[name].push(figures);
+      const [[figure, value]] = Object.entries(figures);
+      console.error(`${part}: ${name}, run ${run + 1} of ${runs}: ${figure} ${show(value)}`);
     }
   }
   results[part] = Object.fromEntries(names.map((name) => [name, summarise(measured[name])]));

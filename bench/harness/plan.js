@@ -9,7 +9,7 @@ export const PARTS = {
   rounds: (quick) => ({
     runs: quick ? 2 : 3,
     scenario: 'rounds',
-    cases: each(Object.keys(CONTENDERS), quick ? seconds(7, 5) : seconds(12, 10)),
+    cases: each(Object.keys(CONTENDERS), quick ? seconds(7, 5) : seconds(10, 10)),
   }),
   fanOut: (quick) => ({
     runs: quick ? 2 : 3,
