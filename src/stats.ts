@@ -3,7 +3,7 @@ import { InputError } from '#audit/input-error';
 import { biasedDealer } from '#dealer/statistics/biased-dealer';
 import { FALSE_ALARM_RATE, realDealer, testDealer, type Finding } from '#dealer/statistics/findings';
 import { pastedInteger } from '#audit/pasted';
-import { EXIT_USAGE, report, UsageError, type OutputOptions } from './outcome.js';
+import { EXIT_USAGE, report, type OutputOptions } from './outcome.js';
 
 interface StatsOptions extends OutputOptions {
   readonly seed: string;

@@ -1,7 +1,7 @@
 import { afterAll, describe, expect, test } from '@jest/globals';
 import { eventually } from '../kit/admin.js';
 import { TestOperator } from '../kit/operator.js';
-import { TestRoom } from './room.js';
+import { playOnePick, TestRoom } from './room.js';
 import type { Visitor } from './visitor.js';
 
 let operator: TestOperator;
@@ -10,7 +10,7 @@ afterAll(() => operator.stop());
 
 async function signedIn(subject: string, table: string, name = 'Player'): Promise<Visitor> {
   await room.admin.post('deposits', { subject, amount: 50_000, idempotencyKey: subject });
-  return room.visit(`/table/${table}?token=${await operator.token(subject, { name })}`);
+  return room.visit(`/table/${table}?token=${await operator.token(subject, { nickname: name })}`);
 }
 
 async function openConsole(part: string, token = room.admin.token): Promise<Visitor> {
@@ -67,9 +67,7 @@ describe('the console', () => {
     await admin.page.getByRole('row', { name: /VRF key revoked/ }).waitFor();
     await admin.expectAccessible();
 
-    await player.page.getByRole('combobox').selectOption('24');
-    await player.betButton.click();
-    await player.button('Row 1, column 1: covered').click();
+    await playOnePick(player);
     await player.dock.getByRole('button', { name: /Verified/ }).waitFor();
 
     await eventually(async () => (await room.admin.get('reports/daily')).items.length);

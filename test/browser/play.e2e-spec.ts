@@ -14,21 +14,13 @@ describe('blackjack', () => {
     const [first, second, spectator] = visitors as [Visitor, Visitor, Visitor];
     await first.sit();
     await second.sit();
-    const press = (player: Visitor, key: string) => player.page.keyboard.press(key);
 
     // The deal cannot be rigged, so they play until one holds a pair: about one round in four.
     let round = 0;
     let splitter: Visitor | undefined;
     while (!splitter) {
       round++;
-      await Promise.all(
-        [first, second].map((player) =>
-          eventually(async () => {
-            await press(player, 'b');
-            return !(await player.betButton.isVisible()) || (await player.verdict(round).isVisible());
-          }),
-        ),
-      );
+      await Promise.all([first, second].map((player) => player.betButton.click()));
       for (const player of [first, second]) {
         if (!splitter && (await player.hasTurn(round)) && (await player.button('Split').isVisible())) {
           splitter = player;
@@ -36,7 +28,7 @@ describe('blackjack', () => {
           await spectator.page.locator('.hand + .hand').waitFor();
           await player.expectAccessible();
         }
-        while (await player.hasTurn(round)) await press(player, 's');
+        while (await player.hasTurn(round)) await player.page.keyboard.press('s');
       }
       await Promise.all([first, second].map((player) => player.verdict(round).waitFor()));
     }
@@ -58,7 +50,7 @@ describe('blackjack', () => {
     await splitter.sees('The bytes are the cards');
     expect((await splitter.cardsIn('.draws')).sort()).toEqual(shown.sort());
     await splitter.expectAccessible();
-  }, 240_000);
+  });
 
   test('a lone visitor plays at once, with their own seed text and a hint, and takes the receipt away', async () => {
     const player = await room.visit('', { reducedMotion: 'no-preference' });
@@ -74,6 +66,8 @@ describe('blackjack', () => {
     const round = await betUntilTurn(player);
     await page.getByLabel('Strategy hint').check();
     await page.locator('button.hinted').waitFor();
+    await page.getByRole('link', { name: 'Tables' }).click();
+    await page.getByRole('link', { name: 'It is your move at Blackjack' }).click();
     await player.button('Surrender').click();
     await player.verdict(round).waitFor();
     expect(await player.dock.getByRole('status').textContent()).toMatch(/^You lose 1\.25\./);

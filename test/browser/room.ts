@@ -1,11 +1,12 @@
-import { afterAll, afterEach, beforeAll } from '@jest/globals';
+import { afterAll, afterEach, beforeAll, jest } from '@jest/globals';
 import type { Browser, BrowserContextOptions } from 'playwright-core';
 import { TestAdmin } from '../kit/admin.js';
 import { startChromium } from '../kit/chromium.js';
 import { startService, type TestService } from '../kit/service.js';
 import { endVisits, visit, type Visitor } from './visitor.js';
 
-const SETUP_MS = 180_000;
+// A ceiling for a loaded machine. Each step of a test has a shorter one of its own.
+jest.setTimeout(240_000);
 
 /** Long enough that a loaded machine never plays a move for a test. */
 const CLOCKS = { betMs: 120_000, revealMs: 120_000, moveMs: 120_000, idleMs: 600_000 };
@@ -21,7 +22,7 @@ export class TestRoom {
     beforeAll(async () => {
       [this.service, this.browser] = await Promise.all([startService({ env: await env() }), startChromium()]);
       this.admin = new TestAdmin(this.service);
-    }, SETUP_MS);
+    });
     afterEach(endVisits);
     afterAll(() => Promise.all([this.browser.close(), this.service.stop()]));
   }
@@ -45,4 +46,11 @@ export async function betUntilTurn(player: Visitor, firstRound = 1): Promise<num
     await player.betButton.click();
     if (await player.hasTurn(round)) return round;
   }
+}
+
+/** A whole round of Mines: with one safe tile, the first pick ends it either way. */
+export async function playOnePick(player: Visitor): Promise<void> {
+  await player.page.getByRole('combobox').selectOption('24');
+  await player.betButton.click();
+  await player.page.locator('.board.live .tile').first().click();
 }

@@ -1,7 +1,9 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
+import { pinItem } from '#client/client';
 import { eventually } from '../kit/admin.js';
 import { startLyingProxy, WRONG_PAYOUT, type LyingProxy } from '../kit/lying-proxy.js';
-import { betUntilTurn, TestRoom } from './room.js';
+import { startService } from '../kit/service.js';
+import { betUntilTurn, playOnePick, TestRoom } from './room.js';
 import { visit, type Visitor } from './visitor.js';
 
 const room = new TestRoom(() => ({ CUTCARD_GUEST_CHIPS: '30000' }));
@@ -67,9 +69,7 @@ describe('behind a proxy', () => {
   test('a cheating server turns the verdict red, and betting stays stopped after a reload', async () => {
     const player = await seated({ game: 'mines' });
     proxy.lie = WRONG_PAYOUT;
-    await player.page.getByRole('combobox').selectOption('24');
-    await player.betButton.click();
-    await player.button('Row 1, column 1: covered').click();
+    await playOnePick(player);
     await player.verdict(1, 'Failed').waitFor();
     const alarm = player.page.getByRole('region', { name: 'Failed round' });
     expect(await alarm.evaluate((element) => getComputedStyle(element).backgroundColor)).toBe(
@@ -102,24 +102,31 @@ describe('behind a proxy', () => {
 });
 
 describe('a visit that goes wrong', () => {
-  test("another service's token and key are explained, and the pin is forgotten only on request", async () => {
-    const visitor = await room.visit();
-    const pin = `cutcard:${room.service.url}:signing-key`;
-    const pinned = () => visitor.page.evaluate((item) => localStorage.getItem(item), pin);
-    const real = await eventually(pinned);
-    const other = 'ab'.repeat(32);
-    await visitor.page.evaluate(
-      `localStorage['${pin}'] = '${other}'; localStorage['cutcard:guest-token'] = 'gone'`,
-    );
-    await visitor.page.reload();
-    await visitor.button('Continue signed out').click();
-    await visitor.sees('This is not the house that you played with');
-    await visitor.expectAccessible();
-    await visitor.button('Forget the old key').click();
-    expect(await pinned()).toBe(other);
-    await visitor.page.getByRole('dialog').getByRole('button', { name: 'Forget the old key' }).click();
-    await visitor.sees('Take a seat.');
-    expect(await eventually(pinned)).toBe(real);
+  test('a service that was set up afresh is explained, trusted only on request, and then verifies', async () => {
+    let service = await startService();
+    const playMines = async (player: Visitor) => {
+      await player.sit();
+      await playOnePick(player);
+      await player.verdict(1).waitFor();
+    };
+    try {
+      const player = await visit(room.browser, `${service.url}/#/table/mines`);
+      const pinned = () => player.page.evaluate((item) => localStorage.getItem(item), pinItem(service.url));
+      await playMines(player);
+      const old = await pinned();
+      await service.stop();
+      service = await startService({ port: service.port });
+      await player.button('Continue signed out').click();
+      await player.sees('This is not the house that you played with');
+      await player.expectAccessible();
+      await player.button('Forget the old key').click();
+      expect(await pinned()).toBe(old);
+      await player.page.getByRole('dialog').getByRole('button', { name: 'Forget the old key' }).click();
+      await playMines(player);
+      expect(await pinned()).not.toBe(old);
+    } finally {
+      await service.stop();
+    }
   });
 
   test('an idle player is told why the seat went, and gets the chips back', async () => {

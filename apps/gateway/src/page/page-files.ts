@@ -60,7 +60,10 @@ export function pageFiles(): RequestHandler {
   );
   return (request, response, next) => {
     const file = files.get(request.path);
-    if (!file || (request.method !== 'GET' && request.method !== 'HEAD')) return next();
+    if (!file || (request.method !== 'GET' && request.method !== 'HEAD')) {
+      next();
+      return;
+    }
     file.protect(request, response, () => {
       const encoding = ENCODINGS.find((offered) => request.acceptsEncodings(offered)) ?? 'identity';
       if (encoding !== 'identity') response.set('Content-Encoding', encoding);

@@ -83,7 +83,7 @@ export function Console({ room, detail }: ScreenProps): VNode | null {
       <div class="row apart">
         <h1>Admin console</h1>
         <div class="row">
-          <span class="muted small">
+          <span class="whose muted small">
             Token <b>{admin.name}</b>, role {admin.role}
           </span>
           <button onClick={reload}>Refresh</button>

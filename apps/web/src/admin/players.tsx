@@ -73,7 +73,7 @@ export function Players({ desk }: { desk: Desk }): VNode {
         <h2>Players</h2>
         <Form onValues={(values) => setWanted(values.wanted?.trim())}>
           <div class="search">
-            <TextField name="wanted" label="Player id, or your own account id" />
+            <TextField name="wanted" label="Player id, or their id with you" />
             <button>Find</button>
           </div>
         </Form>

@@ -25,7 +25,7 @@ test.each(['', '.', '1,000', '1.234', '-1', '1e3', 'ten', '9'.repeat(13)])('%j i
 test('what a field is filled with reads back the same', () => {
   const amounts = fc.integer({ min: 0, max: 1e12 });
   fc.assert(
-    fc.property(amounts, (amount) => void expect(typedChips(plainChips(amount))).toBe(amount)),
+    fc.property(amounts, (amount) => typedChips(plainChips(amount)) === amount),
     { seed: 1 },
   );
 });

@@ -1,7 +1,8 @@
-import { useEffect, useLayoutEffect, useReducer, useRef, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 
 export function useRedraw(): () => void {
-  return useReducer<number, void>((count) => count + 1, 0)[1];
+  const [, setDraws] = useState(0);
+  return () => setDraws((count) => count + 1);
 }
 
 /** Draws the component again whenever the source changes. */

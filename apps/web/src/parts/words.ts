@@ -3,7 +3,7 @@ export function counted(count: number, noun: string): string {
 }
 
 export function percent(share: number): string {
-  return `${Number((share * 100).toFixed(2))}%`;
+  return `${Number((share * 100).toFixed(2))}%`.replace('-', '−');
 }
 
 /** The libraries word their reasons as clauses. */
@@ -28,8 +28,8 @@ const UNITS_MS = [
   ['second', 1_000],
 ] as const;
 
-/** In its largest whole unit. */
+/** In the largest unit of which it holds two, rounded down. */
 export function duration(ms: number): string {
-  const [unit, unitMs] = UNITS_MS.find(([, length]) => ms >= length) ?? UNITS_MS[3];
+  const [unit, unitMs] = UNITS_MS.find(([, length]) => ms >= 2 * length) ?? UNITS_MS[3];
   return counted(Math.max(0, Math.floor(ms / unitMs)), unit);
 }

@@ -4,7 +4,8 @@ export interface Receipt extends Verdict {
   readonly atUnixMs: number;
 }
 
-export const MAX_RECEIPTS = 300;
+/** Well within a browser's quota, which the seeds of open rounds must never find used up. */
+const MAX_CHARS = 1_000_000;
 
 // An item for each round, so that two tabs never overwrite each other's.
 const PREFIX = 'cutcard:receipt:';
@@ -24,14 +25,26 @@ export function receiptsOf(player: string): Receipt[] {
   return newestFirst(itemsUnder(`${PREFIX}${player}:`)).map(({ receipt }) => receipt);
 }
 
-/** Old receipts make room for new ones, except those of failed rounds, which are evidence. */
-export function keepReceipt(player: string, verdict: Verdict): void {
+/** Drops the oldest receipts, those of failed rounds last. */
+function makeRoom(): void {
   const items = itemsUnder(PREFIX);
-  // In batches, because finding the oldest means reading them all.
-  if (items.length > MAX_RECEIPTS * 1.1) {
-    for (const { item, receipt } of newestFirst(items).slice(MAX_RECEIPTS))
-      if (receipt.status !== 'failed') localStorage.removeItem(item);
+  const charsIn = (item: string): number => localStorage.getItem(item)?.length ?? 0;
+  let chars = items.reduce((sum, item) => sum + charsIn(item), 0);
+  if (chars <= MAX_CHARS) return;
+  const rank = ({ status }: Receipt): number => Number(status === 'failed');
+  const spare = newestFirst(items)
+    .reverse()
+    .sort((a, b) => rank(a.receipt) - rank(b.receipt));
+  for (const { item } of spare) {
+    // More than is needed now, because finding the oldest means reading them all.
+    if (chars <= 0.9 * MAX_CHARS) return;
+    chars -= charsIn(item);
+    localStorage.removeItem(item);
   }
+}
+
+export function keepReceipt(player: string, verdict: Verdict): void {
+  makeRoom();
   // A failure gets an item of its own: another tab may have been shown an honest round.
   const item = `${PREFIX}${player}:${verdict.table}:${verdict.round}${verdict.status === 'failed' ? ':failed' : ''}`;
   localStorage.setItem(item, JSON.stringify({ ...verdict, atUnixMs: Date.now() } satisfies Receipt));

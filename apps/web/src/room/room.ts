@@ -44,6 +44,8 @@ export class Room extends Emitter<{ change: undefined }> {
   verdicts: readonly Verdict[] = [];
   /** For the guest that the first click on Play makes. */
   guestName = '';
+  /** The tables where the clock is running on a move of the player's. */
+  readonly withTurn = new Set<Table>();
   private tables = new Map<string, Promise<Table>>();
   private shownTable: string | undefined;
   private token: string | undefined;
@@ -69,19 +71,23 @@ export class Room extends Emitter<{ change: undefined }> {
     const entry = ++this.entries;
     const { client: old } = this;
     this.client = this.account = this.obstacle = undefined;
+    this.withTurn.clear();
     old?.close();
     this.token = storedToken();
     this.changed();
     while (entry === this.entries) {
       try {
-        const judge = (evidence: Evidence): Promise<Verdict> => this.judge(evidence);
+        const judge = (evidence: Evidence): Promise<Verdict> => this.judge(entry, evidence);
         const client = await connect(location.origin, { token: this.token, storage: localStorage, judge });
         if (entry === this.entries) await this.adopt(client);
         else client.close();
         return;
       } catch (error) {
-        if (error instanceof ConnectionError) await pause(RETRY_MS);
-        else if (entry === this.entries) return this.halt(error as Error, false);
+        if (!(error instanceof ConnectionError)) {
+          if (entry === this.entries) this.halt(error as Error, false);
+          return;
+        }
+        await pause(RETRY_MS);
       }
     }
   }
@@ -179,6 +185,13 @@ export class Room extends Emitter<{ change: undefined }> {
 
   private listenTo(table: Table, player: string | undefined): Table {
     let seat = table.seat?.seat;
+    const noteTurn = (): void => {
+      if (this.withTurn.has(table) === (table.turn !== undefined)) return;
+      if (!this.withTurn.delete(table)) this.withTurn.add(table);
+      this.changed();
+    };
+    noteTurn();
+    table.on('change', noteTurn);
     table.on('event', (event) => {
       const why = event.type === 'left' && event.seat === seat && WHY_UNSEATED[event.reason];
       if (why) this.tell(`${why} Your chips are back in your wallet.`, true);
@@ -215,10 +228,10 @@ export class Room extends Emitter<{ change: undefined }> {
     await this.client?.unwatch(id);
   }
 
-  private async judge(evidence: Evidence): Promise<Verdict> {
+  private async judge(entry: number, evidence: Evidence): Promise<Verdict> {
     for (;;) {
       try {
-        return await judging('judge', evidence);
+        return await judging('judge', entry, evidence);
       } catch (error) {
         this.tell(`Round ${evidence.round} is not checked yet. ${messageOf(error)} Try reloading the page.`);
         await pause(2 * RETRY_MS);

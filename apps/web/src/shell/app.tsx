@@ -2,9 +2,10 @@ import './shell.css';
 import type { ComponentType, VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
 import { Lobby } from '../lobby/lobby.js';
-import { useChanges, useLoaded, useRedraw } from '../parts/hooks.js';
+import { useChanges, useLoaded } from '../parts/hooks.js';
 import { Icon } from '../parts/icon.js';
 import type { Room } from '../room/room.js';
+import { tablePath } from '../room/seating.js';
 import { TableScreen } from '../table/table-screen.js';
 import { FailureAlarm } from './failure-alarm.js';
 import { Header } from './header.js';
@@ -53,11 +54,11 @@ function Notice({ room }: { room: Room }): VNode {
 
 export function App({ room }: { room: Room }): VNode {
   useChanges(room);
-  const redraw = useRedraw();
   const main = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
     addEventListener('hashchange', () => {
-      redraw();
+      // This also draws the new screen.
+      room.tell(undefined);
       scrollTo(0, 0);
       main.current?.focus({ preventScroll: true });
     });
@@ -75,6 +76,15 @@ export function App({ room }: { room: Room }): VNode {
     <>
       <Header room={room} screen={name} />
       {room.failure && <FailureAlarm room={room} verdict={room.failure} />}
+      <div role="status">
+        {[...room.withTurn]
+          .filter(({ id }) => tablePath(id) !== `#/${name}/${detail}`)
+          .map(({ id, view }) => (
+            <a key={id} class="summons" href={tablePath(id)}>
+              It is your move at {view.config.name}
+            </a>
+          ))}
+      </div>
       <main ref={main} tabIndex={-1}>
         {screen}
         <Notice room={room} />

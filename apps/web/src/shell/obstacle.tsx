@@ -36,8 +36,8 @@ export function Obstacle({ room, error, wasConnected }: ObstacleProps): VNode {
       <p class="muted">{messageOf(error)}</p>
       {breaksPin && (
         <p class="muted">
-          Your browser remembers the signing key <code>{localStorage.getItem(pin)}</code>, and this service
-          cannot show that its keys follow from it. It was set up afresh, or someone is posing as it.
+          Your browser pinned that key on an earlier visit. The service has been set up afresh since, or
+          someone is posing as it.
         </p>
       )}
       {isBadToken && (

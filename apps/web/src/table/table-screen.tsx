@@ -12,7 +12,7 @@ import { useChanges, useLoaded, usePreference, useRedraw, useTitle } from '../pa
 import { Icon } from '../parts/icon.js';
 import { messageOf } from '../parts/words.js';
 import type { Room } from '../room/room.js';
-import { takeSeat } from '../room/seating.js';
+import { tablePath, takeSeat } from '../room/seating.js';
 import type { ScreenProps } from '../shell/app.js';
 import { Dock } from './dock.js';
 import { ShareButton } from './share-button.js';
@@ -25,7 +25,7 @@ function TableBar({ room, table }: { room: Room; table: Table }): VNode {
   const leave = (): void =>
     void room.attempt(async () => {
       await table.leave();
-      location.hash = '#/';
+      if (location.hash === tablePath(table.id)) location.hash = '#/';
     });
   return (
     <div class="table-bar">

@@ -110,7 +110,7 @@ export function BoardFindings({ proof, random, size, mines, payouts }: BoardRepo
           >
             <Grid
               label="Payouts"
-              heads={['Safe picks', 'Exactly', 'Floating point']}
+              heads={['Safe picks', 'Exactly', 'Floating point, if it differs']}
               rows={payouts.map(({ picks, exact, published }) => [
                 picks,
                 chips(exact),

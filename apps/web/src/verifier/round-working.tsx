@@ -95,7 +95,7 @@ export function RoundWorking({ round, explanation, ownSeat }: WorkingProps): VNo
         <Step title="The bets are locked" text="Each holds only the SHA-256 of its player's seed.">
           <Values
             of={lock.bets.map(({ seat, amount, seedHash }) => [
-              `${seatName(seat)}: ${chips(amount)}`,
+              `${seatName(seat)}, bet ${chips(amount)}`,
               seedHash,
             ])}
           />

@@ -48,9 +48,10 @@ async function* objectsIn(file: Blob, cannotRead: (reason: string) => Error): As
     const { value, done } = await reader.read().catch(() => {
       throw cannotRead('it is not UTF-8 text; save it as UTF-8');
     });
-    if (done) return splitter.finish();
+    if (done) break;
     yield* splitter.read(value);
   }
+  splitter.finish();
 }
 
 async function readKeyHistory(text: string): Promise<Note[] | undefined> {

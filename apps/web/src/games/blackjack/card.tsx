@@ -19,7 +19,7 @@ const SUITS: Record<string, { name: string; path: string } | undefined> = {
 const HEADWEAR: Record<string, string | undefined> = {
   K: 'M42 70l-3-23 13 11 9-17 9 17 13-11-3 23zM42 73h38v5H42zM59.500 31h3v3h3v3h-3v4h-3v-4h-3v-3h3z',
   Q: 'M44 70l-6-18 11 8 1-15 7 13 4-18 4 18 7-13 1 15 11-8-6 18zM44 73h34v4H44zM58 37a3 3 0 106 0 3 3 0 00-6 0',
-  J: 'M41 70c0-14 9-20 20-20s20 6 20 20zM39 73h44v5H39zM62 48c1-10 9-15 21-14-2 9-9 14-21 14z',
+  J: 'M45 38h32v20c0 11-8 17-16 21-8-4-16-10-16-21zM49 56v7l12-8 12 8v-7l-12-8z',
 };
 
 const RANK_NAMES: Record<string, string | undefined> = { A: 'ace', J: 'jack', Q: 'queen', K: 'king' };

@@ -122,7 +122,7 @@ export function Felt(props: SceneProps<BlackjackView>): VNode {
   const { play, round } = props.stage;
   const dealer = play?.dealer;
   return (
-    <section class="felt blackjack" aria-label="The table">
+    <section class={`felt blackjack ${config.scheme}`} aria-label="The table">
       <div class="shoe" aria-hidden="true">
         <Card />
         <i />

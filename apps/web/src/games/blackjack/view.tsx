@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { BlackjackRules } from '#games/blackjack/rules';
+import { BET_STEP, type BlackjackRules } from '#games/blackjack/rules';
 import type { Cards } from '#games/blackjack/total';
 import type { BlackjackView } from '#games/blackjack/view';
 import { counted } from '../../parts/words.js';
@@ -61,7 +61,7 @@ export const blackjackView: GameView<BlackjackRules, object, BlackjackView> = {
     `${rules.hitSoft17 ? 'hits' : 'stands on'} soft 17`,
   ],
   explain,
-  betStep: 10,
+  betStep: BET_STEP,
   usualOptions: {},
   Scene: Felt,
   Moves,
