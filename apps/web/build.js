@@ -10,16 +10,25 @@ const outDir = join(root, '../../dist/page');
 // Jest sets this to "test", and the tests must see what users get.
 process.env.NODE_ENV = 'production';
 const shared = { root, configFile: false, envDir: false, logLevel: 'warn', base: './' };
+// Timing advice is noise on a busy machine.
+const rolldownOptions = { checks: { bundlerTimings: false } };
 
 await build({
   ...shared,
-  worker: { format: 'es' },
-  build: { outDir, emptyOutDir: true, assetsInlineLimit: 0, modulePreload: { polyfill: false } },
+  worker: { format: 'es', rolldownOptions },
+  build: {
+    rolldownOptions,
+    outDir,
+    emptyOutDir: true,
+    assetsInlineLimit: 0,
+    modulePreload: { polyfill: false },
+  },
 });
 
 const [{ output }] = await build({
   ...shared,
   build: {
+    rolldownOptions,
     write: false,
     lib: { entry: 'src/verifier/offline.tsx', formats: ['iife'], name: 'verifier', cssFileName: 'verifier' },
   },

@@ -44,7 +44,7 @@ export function Obstacle({ room, error, wasConnected }: ObstacleProps): VNode {
         <p class="muted">
           {isFromOperator()
             ? "Go back to the operator's site and follow its link again."
-            : 'The service does not accept the guest that this browser remembers. It may have been set up afresh.'}
+            : 'The service does not accept the guest that this browser remembers. Guests expire after a long absence, or the service was set up afresh.'}
         </p>
       )}
       <div class="row">

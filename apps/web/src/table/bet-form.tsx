@@ -94,7 +94,13 @@ export function BetForm({ tableId, config, stack, isBusy, onBet }: BetFormProps)
         />
       </label>
       {BetOptions && <BetOptions rules={config.rules} options={options} onChange={setOptions} />}
-      <button class="primary large" disabled={problem !== undefined || isBusy} aria-keyshortcuts="B">
+      <button
+        class="primary large"
+        disabled={problem !== undefined || isBusy}
+        aria-keyshortcuts="B"
+        // The second half of a double click on the last round's final move is no bet.
+        onClick={(event) => event.detail > 1 && event.preventDefault()}
+      >
         {isRepeat ? 'Repeat bet' : 'Bet'} <kbd aria-hidden="true">B</kbd>
       </button>
       <p class="warn small" aria-live="polite">
