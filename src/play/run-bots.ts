@@ -10,6 +10,9 @@ import { Bot, strategyFor } from './bot.js';
 import { readTrust, type ServiceFlags } from './flags.js';
 import { Tally, type Counts } from './tally.js';
 
+/** Thousands at once would keep a busy gateway past a client's patience for its first connection. */
+const JOINS_AT_ONCE = 100;
+
 export interface BotsFlags extends ServiceFlags {
   readonly players: number;
   readonly rounds: number;
@@ -94,9 +97,15 @@ export async function runBots(flags: BotsFlags): Promise<BotsOutcome> {
 
 /** Lets every job end before failing, so that none opens a connection after the others have been closed. */
 async function allOf<Result>(count: number, job: (index: number) => Promise<Result>): Promise<Result[]> {
-  const jobs = Array.from({ length: count }, (_, index) => job(index));
-  await Promise.allSettled(jobs);
-  return Promise.all(jobs);
+  const results: Result[] = [];
+  for (let from = 0; from < count; from += JOINS_AT_ONCE) {
+    const jobs = Array.from({ length: Math.min(JOINS_AT_ONCE, count - from) }, (_, index) =>
+      job(from + index),
+    );
+    await Promise.allSettled(jobs);
+    results.push(...(await Promise.all(jobs)));
+  }
+  return results;
 }
 
 async function createFile(path: string): Promise<import('node:fs').WriteStream> {
