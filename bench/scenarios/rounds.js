@@ -20,6 +20,8 @@ export async function run(stage, options) {
 
   pace.start();
   await sleep(warmUpMs);
+  // A server that cannot keep the pace needs longer to warm up all of its code.
+  while (pace.seatRounds < bots.length / 2 && pace.refusals.length === 0) await sleep(100);
   const [appliedBefore, used] = [pace.applied, meter(stage)];
   pace.latenciesMs = [];
   await sleep(measureMs);
