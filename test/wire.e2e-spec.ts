@@ -31,7 +31,8 @@ describe('a stock client', () => {
       const [[first, snapshot], ...rest] = received as [[string, any], ...[string, any][]];
       expect(first).toBe('snapshot');
       let last = eventNumber(snapshot.version);
-      for (const [, { version, events }] of rest) expect(eventNumber(version)).toBe((last += events.length));
+      for (const [, { version, events }] of rest)
+        expect(eventNumber(version)).toBe((last += Number(events.length)));
     }
     const late = new PlainClient(service.url, undefined, options);
     await late.send('watch', { table });

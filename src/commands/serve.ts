@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { Command } from 'commander';
 import { report, type OutputOptions } from '../outcome.js';
 import { DATA_DIR_OPTION, DEFAULT_PLACE, readPlace, STORES_HELP, type PlaceFlags } from '../serve/place.js';
@@ -49,6 +50,7 @@ function describeReady({ url, dataDir }: { url: string; dataDir: string }): stri
     `  Play:       open ${url} in a browser`,
     `  Send bots:  npx cutcard bots --url ${url} --players 3 --rounds 10`,
     `  Watch:      npx cutcard watch --url ${url} --table blackjack`,
+    `  Administer: npx cutcard admin --help, with the token in ${join(dataDir, 'admin-token')}`,
     '',
     'Press Ctrl-C to stop.',
   ];

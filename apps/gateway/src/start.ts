@@ -55,6 +55,7 @@ export async function startGateway(settings: Settings): Promise<Gateway> {
     app = await NestFactory.create<NestExpressApplication>(
       GatewayModule.around({ settings, log, store }),
       new ExpressAdapter(),
+      // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- Nest declares its options as a class
       { logger: false, abortOnError: false, bodyParser: false, forceCloseConnections: true },
     );
     app.disable('x-powered-by');

@@ -30,7 +30,7 @@ export class Housekeeping implements OnModuleInit, OnModuleDestroy {
     const [made] = await Promise.all([ensureOwnerToken(this.tokens, path), rotation.masters.tend()]);
     if (made !== undefined) {
       await trail.record({ actor: '(start-up)', action: 'tokens.create', target: made }, 'ok');
-      this.log.write.info({ path }, 'an owner token was written');
+      this.log.write.debug({ path }, 'an owner token was written');
     }
     store.every(PAUSE_MS, () => rotation.masters.tend());
     store.every(PAUSE_MS, () => this.tendKeys());
