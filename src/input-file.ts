@@ -1,13 +1,9 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { getSystemErrorMap } from 'node:util';
-import { UsageError } from './outcome.js';
+import { cannotRead } from './input-stream.js';
 
 export const DEFAULT_MAX_FILE_BYTES = 1024 * 1024;
-
-function cannotRead(path: string, reason: string): UsageError {
-  return new UsageError(`cannot read ${JSON.stringify(path)}: ${reason}`);
-}
 
 async function readBytes(path: string, maxBytes: number): Promise<Buffer> {
   try {

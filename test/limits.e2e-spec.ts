@@ -5,6 +5,7 @@ import Database from 'libsql';
 import { io, type Socket } from 'socket.io-client';
 import { keysFor } from '#store/layout';
 import type { Store } from '#store/store';
+import { eventually } from './kit/admin.js';
 import { openBackstage, openTable } from './kit/backstage.js';
 import { runCli } from './kit/cli.js';
 import { BUY_IN, closeClients, playRound, seatGuest, visit } from './kit/players.js';
@@ -35,10 +36,6 @@ afterAll(() => store.close().then(() => service.kill()));
 const from = (address: string) => ({ 'x-forwarded-for': address });
 const times = <Result>(count: number, job: (index: number) => Promise<Result>) =>
   Promise.all(Array.from({ length: count }, (_, index) => job(index)));
-
-async function until(holds: () => unknown) {
-  while (!(await holds())) await sleep(50);
-}
 
 function stock(extraHeaders: Record<string, string>, transport = 'websocket'): Promise<Socket> {
   const socket = io(service.url, {
@@ -116,7 +113,7 @@ test('an address holds only so many connections, and gets each back when it clos
   await expect(stock(from('192.0.2.3'))).rejects.toMatchObject({ data: { code: 'limit.exceeded' } });
   await stock(from('192.0.2.4'));
   first!.close();
-  await until(() => stock(from('192.0.2.3')).catch(() => false));
+  await eventually(() => stock(from('192.0.2.3')).catch(() => false));
 });
 
 test('commands past the rate, or past those in flight, are each refused and can be sent again', async () => {
@@ -128,7 +125,7 @@ test('commands past the rate, or past those in flight, are each refused and can 
   await sleep(50);
   process.kill(service.pid, 'SIGCONT');
   expect(await inFlight).toEqual(new Set([undefined, 'limit.rate']));
-  await until(async () => (await codes(40, 'leaveLobby', {})).has('limit.rate'));
+  await eventually(async () => (await codes(40, 'leaveLobby', {})).has('limit.rate'));
   await sleep(100);
   expect(await socket.emitWithAck('leaveLobby', {})).toEqual({ ok: true });
 });
@@ -187,7 +184,7 @@ test('asking for unknown tables leaves no key and no subscription', async () => 
     expect(new Set(replies.map(({ code }) => code))).toEqual(new Set(['table.not-found']));
   }
   expect(await store.link.redis.keys('*ghost*')).toEqual([]);
-  await until(async () => (await store.link.redis.pubsub('CHANNELS', '*ghost*')).length === 0);
+  await eventually(async () => (await store.link.redis.pubsub('CHANNELS', '*ghost*')).length === 0);
   expect(await socket.emitWithAck('watch', { table: 'mines' })).toMatchObject({ ok: true });
 });
 
@@ -203,7 +200,7 @@ test('an abandoned guest expires and forfeits, but not one who is seated or has 
 
   await seenAt(seated.player!, 1);
   await seenAt(gone!.player!, 1);
-  await until(async () => !(await store.players.account(gone!.player!)));
+  await eventually(async () => !(await store.players.account(gone!.player!)));
   await expect(visit(service.url, { token: gone!.token })).rejects.toMatchObject({ code: 'auth.invalid' });
   expect(await store.link.redis.keys(`*${gone!.player}*`)).toEqual([]);
   expect((await seated.account()).balance).toBe(1_000_000 - BUY_IN);
@@ -215,7 +212,7 @@ test('an abandoned guest expires and forfeits, but not one who is seated or has 
   expect(check.json).toMatchObject({ ok: true });
   const history = new Database(`${service.dataDir}/history.db`);
   const forfeits = history.prepare("select player, amount from transfers where kind = 'forfeit'");
-  await until(() => forfeits.all().length > 0);
+  await eventually(() => forfeits.all().length > 0);
   expect(forfeits.all()).toEqual([{ player: gone!.player, amount: 1_000_000 }]);
   history.close();
 });

@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, expect, test } from '@jest/globals';
 import { obtainProgram } from '../src/serve/programs.js';
 import { askRedis, redisIsReady } from '../src/serve/redis-probe.js';
 import { REDIS } from '../src/serve/redis-program.js';
+import { eventually } from './kit/admin.js';
 import { scratchDirectory, startChild } from './kit/child.js';
 import { runCli } from './kit/cli.js';
 import { startService, type ServiceOptions, type TestService } from './kit/service.js';
@@ -23,10 +23,6 @@ const ask = (service: TestService, command: string) => askRedis(socketOf(service
 const redisPid = async (service: TestService) =>
   Number(/process_id:(\d+)/.exec((await ask(service, 'INFO server'))!)![1]);
 const modeOf = (path: string) => statSync(path).mode & 0o777;
-
-async function until(holds: () => boolean | Promise<boolean>) {
-  while (!(await holds())) await sleep(20);
-}
 
 async function expectRefusal(args: string[], message: RegExp) {
   const { status, stderr } = await runCli(['serve', ...args]);
@@ -59,7 +55,7 @@ test('in a long path with spaces, a write survives SIGKILL of Redis and then of 
   const first = await start({ dataDir });
   expect(await ask(first, 'SET mark 7')).toBe('+OK');
   process.kill(await redisPid(first), 'SIGKILL');
-  await until(async () => first.output().includes('starting it again') && redisIsReady(socketOf(first)));
+  await eventually(async () => first.output().includes('starting it again') && redisIsReady(socketOf(first)));
   expect(await ask(first, 'INCR mark')).toBe(':8');
 
   await first.kill();
@@ -67,7 +63,7 @@ test('in a long path with spaces, a write survives SIGKILL of Redis and then of 
   expect(await ask(second, 'INCR mark')).toBe(':9');
 
   await second.kill();
-  await until(() => !existsSync(join(dataDir, 'redis/redis.sock')));
+  await eventually(() => !existsSync(join(dataDir, 'redis/redis.sock')));
 });
 
 test('a Redis left running in the directory is stopped first, and damaged data is named', async () => {

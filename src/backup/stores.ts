@@ -6,9 +6,10 @@ import { StoreUnavailableError, type Link } from '#store/link';
 import { MasterKeyFile } from '#store/master-keys';
 import { SetupError } from '#store/setup-error';
 import { openLink } from '#store/store';
+import { Variables } from '#gateway/variables';
 import { UsageError } from '../outcome.js';
 import { DirectoryInUseError, lockDataDirectory } from '../serve/data-directory.js';
-import { readVariable, type Place } from '../serve/place.js';
+import { type Place } from '../serve/place.js';
 import { PrivateRedis } from '../serve/private-redis.js';
 
 export interface Stores {
@@ -28,7 +29,7 @@ export interface StoresPlan {
 export function localFiles({ place, env }: StoresPlan): string[] {
   const kept = { REDIS_URL: 'redis', DATABASE_URL: 'history.db' };
   return Object.entries(kept)
-    .filter(([variable]) => readVariable(env, variable) === undefined)
+    .filter(([variable]) => new Variables(env).text(variable) === undefined)
     .map(([, name]) => join(place.dataDir, name));
 }
 
@@ -42,7 +43,7 @@ export async function withStores<Result>(
   try {
     const unlock = localFiles(plan).length > 0 ? lockUnlessServing(plan) : undefined;
     if (unlock) closers.push(unlock);
-    let redisUrl = readVariable(env, 'REDIS_URL');
+    let redisUrl = new Variables(env).text('REDIS_URL');
     if (redisUrl === undefined) {
       const redis = new PrivateRedis(place.dataDir);
       closers.push(() => redis.stop());

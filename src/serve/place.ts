@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { Variables } from '#gateway/variables';
 import { UsageError } from '../outcome.js';
 
 export const DEFAULT_PLACE = { port: '3000', host: '127.0.0.1', dataDir: './data' } as const;
@@ -21,28 +22,23 @@ export interface Place {
   readonly dataDir: string;
 }
 
-/** A variable that is set but blank, as Compose and .env files often leave one, counts as unset. */
-export function readVariable(env: NodeJS.ProcessEnv, name: string): string | undefined {
-  const value = env[name]?.trim();
-  return value === '' ? undefined : value;
-}
-
 /** A flag wins over its variable, and a variable over the default. */
 export function readPlace(flags: PlaceFlags, env: NodeJS.ProcessEnv): Place {
-  const port = (flags.port ?? readVariable(env, 'PORT') ?? DEFAULT_PLACE.port).trim();
+  const variables = new Variables(env);
+  const port = (flags.port ?? variables.text('PORT') ?? DEFAULT_PLACE.port).trim();
   if (!/^\d+$/.test(port) || Number(port) > HIGHEST_PORT) {
     const source = flags.port === undefined ? 'PORT' : '--port';
     throw new UsageError(
       `${source} must be a whole number from 0 to ${HIGHEST_PORT}, not ${JSON.stringify(port)}`,
     );
   }
-  const host = (flags.host ?? readVariable(env, 'CUTCARD_HOST') ?? DEFAULT_PLACE.host)
+  const host = (flags.host ?? variables.text('CUTCARD_HOST') ?? DEFAULT_PLACE.host)
     .trim()
     .replace(/^\[(.+)]$/, '$1');
   // Node would take an empty host to mean every interface.
   if (host === '')
     throw new UsageError('--host must be an address or a host name, such as 127.0.0.1 or 0.0.0.0');
-  const dataDir = flags.dataDir ?? readVariable(env, 'CUTCARD_DATA_DIR') ?? DEFAULT_PLACE.dataDir;
+  const dataDir = flags.dataDir ?? variables.text('CUTCARD_DATA_DIR') ?? DEFAULT_PLACE.dataDir;
   if (dataDir.trim() === '') throw new UsageError('--data-dir must name a directory');
   return { host, port: Number(port), dataDir: resolve(dataDir) };
 }

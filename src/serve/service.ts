@@ -1,8 +1,9 @@
 import { readSettings } from '#gateway/settings';
 import { SetupError } from '#store/setup-error';
+import { Variables } from '#gateway/variables';
 import { UsageError } from '../outcome.js';
 import { lockDataDirectory, makeDataDirectory } from './data-directory.js';
-import { explainListenError, readVariable, type Place } from './place.js';
+import { explainListenError, type Place } from './place.js';
 import { PrivateRedis } from './private-redis.js';
 
 export interface Service {
@@ -14,10 +15,11 @@ export interface Service {
 
 /** Starts the gateway and what it rests on. If any part fails, those already started are stopped. */
 export async function openService(place: Place, env: NodeJS.ProcessEnv): Promise<Service> {
-  const givenRedisUrl = readVariable(env, 'REDIS_URL');
+  const variables = new Variables(env);
+  const givenRedisUrl = variables.text('REDIS_URL');
   makeDataDirectory(place.dataDir);
   // With both stores elsewhere the directory holds only key files, which gateways may share.
-  const isShared = givenRedisUrl !== undefined && readVariable(env, 'DATABASE_URL') !== undefined;
+  const isShared = givenRedisUrl !== undefined && variables.text('DATABASE_URL') !== undefined;
   const unlock = isShared ? undefined : lockDataDirectory(place.dataDir);
   const redis = givenRedisUrl === undefined ? new PrivateRedis(place.dataDir) : undefined;
   const release = async (): Promise<void> => {

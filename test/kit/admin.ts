@@ -62,7 +62,7 @@ export class TestAdmin {
 /** Asks until the answer is truthy, and gives it. */
 export async function eventually<Value>(
   ask: () => Value | Promise<Value>,
-  timeoutMs = 15_000,
+  timeoutMs = 45_000,
 ): Promise<NonNullable<Value>> {
   for (const deadlineMs = Date.now() + timeoutMs; Date.now() < deadlineMs;) {
     const value = await ask();

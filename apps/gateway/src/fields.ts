@@ -1,3 +1,4 @@
+import { Transform } from 'class-transformer';
 import { Matches, ValidateBy } from 'class-validator';
 import { ID_PATTERN } from '#protocol/statements';
 
@@ -26,4 +27,11 @@ export function IsDisplayName(): PropertyDecorator {
   return Matches(DISPLAY_NAME, {
     message: '$property must be 1 to 40 printable characters',
   });
+}
+
+/** In a path or a query a number arrives as text. Only digits count: `Number` would read an empty value as 0. */
+export function FromDigits(): PropertyDecorator {
+  return Transform(({ value }: { value: unknown }) =>
+    typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value,
+  );
 }

@@ -1,7 +1,8 @@
 import { applyDecorators } from '@nestjs/common';
-import { Transform, Type } from 'class-transformer';
-import { IsIn, IsInt, IsObject, Matches, Max, Min, ValidateIf, ValidateNested } from 'class-validator';
+import { Type } from 'class-transformer';
+import { IsIn, IsObject, Matches, ValidateIf, ValidateNested } from 'class-validator';
 import { ApiProperty } from '../api-docs.js';
+import { IsWhole } from '../fields.js';
 
 /** The part of JSON Schema that the OpenAPI document uses. */
 export type Schema = Readonly<Record<string, unknown>>;
@@ -36,9 +37,7 @@ export function WholeField(
   description: string,
   options: FieldOptions = {},
 ): PropertyDecorator {
-  const message = `$property must be a whole number from ${minimum} to ${maximum}`;
-  const checks = [IsInt({ message }), Min(minimum, { message }), Max(maximum, { message })];
-  return field({ type: 'integer', minimum, maximum, description }, options, ...checks);
+  return field({ type: 'integer', minimum, maximum, description }, options, IsWhole(minimum, maximum));
 }
 
 export function ObjectField(type: new () => object, options: FieldOptions = {}): PropertyDecorator {
@@ -54,11 +53,4 @@ export function ObjectField(type: new () => object, options: FieldOptions = {}):
 /** For a value that the code which takes it checks. */
 export function UncheckedField(schema: Schema): PropertyDecorator {
   return field(schema, { optional: true });
-}
-
-/** In a query string a number arrives as text. */
-export function FromDigits(): PropertyDecorator {
-  return Transform(({ value }: { value: unknown }) =>
-    typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value,
-  );
 }

@@ -1,5 +1,6 @@
 import { MAX_ADMIN_PAGE, type Page } from '#protocol/admin';
-import { FromDigits, TextField, WholeField } from './field.js';
+import { FromDigits } from '../fields.js';
+import { TextField, WholeField } from './field.js';
 
 const DEFAULT_PAGE = 50;
 

@@ -1,10 +1,9 @@
 import { applyDecorators } from '@nestjs/common';
 import { ApiProperty } from '../api-docs.js';
-import { Transform } from 'class-transformer';
 import { IsOptional } from 'class-validator';
 import { LOG_PAGE_ENTRIES } from '#audit/log-entry';
 import { MAX_PAGE_ITEMS } from '#history/page';
-import { IsId, IsWhole } from '../fields.js';
+import { FromDigits, IsId, IsWhole } from '../fields.js';
 
 interface Range {
   readonly minimum: number;
@@ -12,13 +11,10 @@ interface Range {
   readonly required?: boolean;
 }
 
-/** A whole number in a path or a query. Only digits count: `Number` would read an empty value as 0. */
 function Whole(description: string, { minimum, maximum, required = true }: Range): PropertyDecorator {
   return applyDecorators(
     ApiProperty({ type: 'integer', description, minimum, maximum, required }),
-    Transform(({ value }: { value: unknown }) =>
-      typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value,
-    ),
+    FromDigits(),
     IsWhole(minimum, maximum),
     ...(required ? [] : [IsOptional()]),
   );

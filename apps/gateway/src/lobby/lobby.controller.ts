@@ -1,11 +1,11 @@
 import { Controller, Get, Query } from '@nestjs/common';
-import { Type } from 'class-transformer';
 import type { LobbyPage } from '#protocol/events';
+import { FromDigits } from '../fields.js';
 import { LobbyMessage } from '../sockets/messages.js';
 import { Lobby } from './lobby.js';
 
 class LobbyQuery extends LobbyMessage {
-  @Type(() => Number)
+  @FromDigits()
   override limit?: number = undefined;
 }
 

@@ -40,7 +40,7 @@ async function connect() {
   client.on('keys', ({ length }) => received.push(length));
   const streams: { own: TcpSocket; clients: TcpSocket } = {
     own: socket.conn.transport.socket._socket,
-    clients: (client.io.engine.transport as any).ws._socket,
+    clients: Reflect.get(client.io.engine.transport, 'ws')._socket,
   };
   return { client, next, peer, send, received, streams };
 }
