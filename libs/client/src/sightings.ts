@@ -39,12 +39,14 @@ export function see(
   const isNewLock = seen.lock === undefined && lock !== undefined;
   if (isNewLock) Object.assign(seen, { lock, lockSeenUnixMs: Date.now() });
 
+  // What another tab noted may be ahead of this one, so a view from before the deal contradicts nothing.
+  if (play === undefined) return isNewLock;
   const earlier = seen.plays.findLast((kept) => kept.moveCount === moveCount);
-  if (play !== undefined && !earlier) seen.plays.push({ moveCount, play });
-  if (earlier && earlier.play !== play && JSON.stringify(earlier.play) !== JSON.stringify(play)) {
+  if (!earlier) seen.plays.push({ moveCount, play });
+  else if (earlier.play !== play && JSON.stringify(earlier.play) !== JSON.stringify(play)) {
     note(seen.faults, 'the deal changed after it was shown');
   }
-  return isNewLock || (play !== undefined && !earlier);
+  return isNewLock || !earlier;
 }
 
 /** The player's stack and stake together. Only the end of a round changes that. Undefined without a seat. */
