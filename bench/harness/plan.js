@@ -4,17 +4,19 @@ const each = (names, options) =>
   Object.fromEntries(names.map((contender) => [contender, { contender, ...options }]));
 const seconds = (warmUp, measure) => ({ warmUpMs: 1000 * warmUp, measureMs: 1000 * measure });
 
+const DURABLE = Object.keys(CONTENDERS).filter((name) => !CONTENDERS[name].options?.inMemory);
+
 /** What is measured. Each case of a part is one set of options for a file in scenarios/. */
 export const PARTS = {
   rounds: (quick) => ({
     runs: quick ? 2 : 3,
     scenario: 'rounds',
-    cases: each(Object.keys(CONTENDERS), quick ? seconds(7, 5) : seconds(10, 10)),
+    cases: quick ? each(DURABLE, seconds(6, 4)) : each(Object.keys(CONTENDERS), seconds(10, 10)),
   }),
   fanOut: (quick) => ({
     runs: quick ? 2 : 3,
     scenario: 'fan-out',
-    cases: each(['cutcard', 'colyseusMemory'], quick ? seconds(3, 5) : seconds(4, 8)),
+    cases: each(['cutcard', 'colyseusMemory'], quick ? seconds(2, 4) : seconds(4, 8)),
   }),
   vrf: (quick) => ({
     runs: 3,

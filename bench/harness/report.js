@@ -1,5 +1,5 @@
 const over = (part, figure, peer) => (results) =>
-  results[part] && results[part].cutcard[figure].median / results[part][peer][figure].median;
+  results[part]?.[peer] && results[part].cutcard[figure].median / results[part][peer][figure].median;
 const under = (part, figure, peer) => (results) => results[part] && 1 / over(part, figure, peer)(results);
 
 /** Each is a ratio of medians, and higher is better for Cutcard. */
