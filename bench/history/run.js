@@ -9,7 +9,7 @@ import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { parseArgs, promisify } from 'node:util';
-import { keysFor } from '../../dist/libs/store/src/layout.js';
+import { HOUSE, keysFor } from '../../dist/libs/store/src/layout.js';
 import { Outbox } from '../../dist/libs/store/src/outbox.js';
 import { Store } from '../../dist/libs/store/src/store.js';
 import { seatPlayers } from './play.js';
@@ -141,7 +141,7 @@ try {
     });
     await measureAudit('live', url, '--save', longLog);
     await measureRoutes(url);
-    if (flags.postgres) await new Outbox(store.link).forgetMark();
+    if (flags.postgres) await store.link.redis.del(HOUSE.logMark);
   });
   for (const file of [shortLog, longLog]) await measureAudit('saved', file);
   if (flags.postgres) {
