@@ -70,7 +70,7 @@ describe('betting', () => {
         table.bet('a');
         table.send('leave', 'a');
       }
-      return table.state.answers.length;
+      return table.state.answers.given.length;
     };
     expect(churn(100)).toBe(churn(100));
     table.sit('a');
@@ -199,6 +199,17 @@ describe('repeats', () => {
     expect(table.view.seats).toHaveLength(1);
   });
 
+  test('two ids with the same tag are two commands', () => {
+    const table = new PaperTable();
+    table.sit('a');
+    table.sit('idle');
+    const [first, second] = [table.bet('a', { id: 'Aa' }), table.send('leave', 'a', { id: 'BB' })];
+    const [one, other] = table.state.answers.tags;
+    expect([one, first.ok, second.ok]).toEqual([other, true, true]);
+    expect(table.bet('a', { id: 'Aa' })).toEqual(first);
+    expect(table.send('leave', 'a', { id: 'BB' })).toEqual(second);
+  });
+
   test("no amount of sitting and leaving makes the table forget a round's commands, or grow", () => {
     const table = new PaperTable(MINES).deal(['a'], { options: { mines: 1 } });
     const first = table.send('act', 'a', { id: 'x', move: 'pick:0' });
@@ -207,7 +218,7 @@ describe('repeats', () => {
       table.send('leave', 'b');
     }
     expect(table.send('act', 'a', { id: 'x', move: 'pick:0' })).toEqual(first);
-    expect(table.state.answers.length).toBeLessThan(70);
+    expect(table.state.answers.given.length).toBeLessThan(70);
   });
 });
 

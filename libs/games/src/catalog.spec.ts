@@ -75,6 +75,23 @@ test('events sent as JSON rebuild the same view, and leave a clone alone', () =>
   );
 });
 
+test('a clone made for some events can take them without changing the view that it shares parts with', () => {
+  fc.assert(
+    fc.property(anyRound, (round) => {
+      const { game, view, batches, fresh } = play(round);
+      let before = fresh;
+      for (const events of batches) {
+        const [text, copy] = [JSON.stringify(before), game.clone(before, events)];
+        for (const event of events) game.apply(copy, event);
+        expect(JSON.stringify(before)).toBe(text);
+        before = copy;
+      }
+      expect(before).toEqual(view);
+    }),
+    settings,
+  );
+});
+
 test('payouts are integers, and stakes are the bet plus the cost of each move', () => {
   fc.assert(
     fc.property(anyRound, (round) => {

@@ -87,7 +87,8 @@ export interface Game<
   play(view: View, deal: Deal, seat: number, move: string): Event[];
   /** Repeats an event on a view that has no deal: a client's, or another gateway's. */
   apply(view: View, event: Event): void;
-  clone(view: View): View;
+  /** Given the only events that will be applied to it, the copy may share the parts that they leave alone. */
+  clone(view: View, events?: readonly Event[]): View;
 
   /** The seats that have a move to make, in order. Empty after `start` means that the round is over. */
   waitingFor(view: View): number[];

@@ -9,10 +9,10 @@ import type {
 import { refuse, type Reply } from '#protocol/errors';
 import type { TableConfig, TableStatus } from '#protocol/table-view';
 import { advance, fireClocks } from './advance.js';
+import { BET, findAnswer, LEAVE } from './answers.js';
 import type { DealInputs } from './deal.js';
 import type { Draft } from './draft.js';
 import { act, bet, leave, reveal, sit, type BuyIn } from './player-commands.js';
-import { BET, LEAVE } from './state.js';
 import { deal } from './steps.js';
 
 export type PlayerCommand =
@@ -53,7 +53,7 @@ function decideOnce(draft: Draft, command: PlayerCommand): Reply<Accepted> {
   const { player } = command;
   const { id } = command.sent;
   const asked = describe(command);
-  const first = draft.state.answers.find((answer) => answer.player === player && answer.id === id);
+  const first = findAnswer(draft.state.answers, player, id);
   if (first) return first.asked === asked ? { ok: true, ...first.accepted } : refuse('command.conflict');
 
   const reply = decideForPlayer(draft, command);

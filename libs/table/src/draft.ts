@@ -4,15 +4,8 @@ import type { TableEvent } from '#protocol/events';
 import { signStatement, type NoteSigner } from '#protocol/note';
 import type { Note, RoundRecord, Statement } from '#protocol/statements';
 import type { Round, TableTime, TableView } from '#protocol/table-view';
-import {
-  withAnswer,
-  withEvent,
-  type Answer,
-  type Change,
-  type Custody,
-  type RoundKeys,
-  type TableState,
-} from './state.js';
+import { withAnswer, type Answer } from './answers.js';
+import { withEvent, type Change, type Custody, type RoundKeys, type TableState } from './state.js';
 import { gameNamed, roundOf } from './view.js';
 
 /** The house's keys, as far as a table may use them. */
@@ -87,7 +80,7 @@ export class Draft {
 
   remember(answer: Answer): void {
     this.answers.push(answer);
-    this.state = withAnswer(this.state, answer);
+    this.state = { ...this.state, answers: withAnswer(this.state.answers, answer) };
   }
 
   keep(custody: Custody): void {

@@ -3,6 +3,7 @@ import { readCommitment, readEnding, readLock } from '#protocol/read-statement';
 import type { RoundRecord } from '#protocol/statements';
 import type { FinishedRound, TableView } from '#protocol/table-view';
 import { advance } from './advance.js';
+import { NO_ANSWERS } from './answers.js';
 import { DEFAULT_CLOCKS } from './config.js';
 import { dealNeeds } from './deal.js';
 import { Draft, type TableContext } from './draft.js';
@@ -53,7 +54,7 @@ export function keepStakes(waiting: TableState, { status }: TableView, totals: T
 /** An empty table that goes on from the history's last record. */
 export function adopt(state: TableState, { last, totals }: TablePast, context: TableContext): TableState {
   const view = { ...state.view, seats: [], round: null, previous: last ? finishedRound(last) : null };
-  const draft = new Draft({ ...state, view, custody: null, answers: [], totals }, context);
+  const draft = new Draft({ ...state, view, custody: null, answers: NO_ANSWERS, totals }, context);
   advance(draft);
   return draft.state;
 }

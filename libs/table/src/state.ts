@@ -1,6 +1,6 @@
-import type { Accepted } from '#protocol/commands';
 import type { TableEvent } from '#protocol/events';
 import type { TableConfig, TableTime, TableView } from '#protocol/table-view';
+import { afterSettling, NO_ANSWERS, withAnswer, type Answer, type Answers } from './answers.js';
 import { applyEvent, liveBetAt, roundOf } from './view.js';
 
 /** The keys that a round uses: two hex public keys, and the id of the key that seals its secret. */
@@ -19,17 +19,6 @@ export interface Custody {
   readonly sealed?: string;
 }
 
-/** The first answer to a command, kept so that a repeat gets it again. */
-export interface Answer {
-  readonly player: string;
-  readonly id: string;
-  /** What was asked, to tell a repeat from another command with the same id. */
-  readonly asked: string;
-  /** The round that it was given in. */
-  readonly round: number;
-  readonly accepted: Accepted;
-}
-
 export interface Totals {
   readonly rounds: number;
   readonly withheldRounds: number;
@@ -41,7 +30,7 @@ export interface TableState {
   readonly view: TableView;
   readonly eventCount: number;
   readonly custody: Custody | null;
-  readonly answers: readonly Answer[];
+  readonly answers: Answers;
   readonly totals: Totals;
 }
 
@@ -52,19 +41,12 @@ export interface Change {
   readonly answers?: readonly Answer[];
 }
 
-/** How the `asked` of these two commands starts. */
-export const LEAVE = 'leave';
-export const BET = 'bet';
-
-/** Of each of the two. Leaves outlast rounds, and one round can see any number of bets leave with their seats. */
-const MAX_ANSWERS = 64;
-
 export function newTable(id: string, kind: string, config: TableConfig): TableState {
   return {
     view: { id, kind, status: 'open', config, nextConfig: null, seats: [], round: null, previous: null },
     eventCount: 0,
     custody: null,
-    answers: [],
+    answers: NO_ANSWERS,
     totals: { rounds: 0, withheldRounds: 0, house: 0 },
   };
 }
@@ -84,9 +66,7 @@ export function withEvent(state: TableState, event: TableEvent): TableState {
     view,
     eventCount,
     custody,
-    // The settled round's answers stay for one more round: the reply to its last move may have been lost.
-    // A leave names no round, so nothing but its answer stops a late repeat from freeing a new seat.
-    answers: answers.filter((answer) => answer.round >= number || answer.asked === LEAVE),
+    answers: afterSettling(answers, number),
     totals: {
       rounds: totals.rounds + 1,
       withheldRounds: totals.withheldRounds + Number(bets.some((bet) => bet.withheld)),
@@ -95,20 +75,10 @@ export function withEvent(state: TableState, event: TableEvent): TableState {
   };
 }
 
-export function withAnswer(state: TableState, answer: Answer): TableState {
-  const answers = [...state.answers, answer];
-  const kind = [LEAVE, BET].find((start) => answer.asked.startsWith(start));
-  if (kind && answers.length > MAX_ANSWERS) {
-    const alike = answers.filter(({ asked }) => asked.startsWith(kind));
-    const [oldest] = alike;
-    if (oldest && alike.length > MAX_ANSWERS) answers.splice(answers.indexOf(oldest), 1);
-  }
-  return { ...state, answers };
-}
-
 /** Repeats a stored commit. */
 export function withChange(state: TableState, change: Change): TableState {
-  const next = change.events.reduce(withEvent, (change.answers ?? []).reduce(withAnswer, state));
+  const answers = (change.answers ?? []).reduce(withAnswer, state.answers);
+  const next = change.events.reduce(withEvent, { ...state, answers });
   return change.custody ? { ...next, custody: change.custody } : next;
 }
 

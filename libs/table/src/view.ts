@@ -125,7 +125,7 @@ function moved(view: TableView, event: EventOf<'moved'>): TableView {
   const game = gameNamed(view.config.game);
   const round = roundOf(view);
   const { seat, move, timeout, cost } = event;
-  const play = game.clone(round.play);
+  const play = game.clone(round.play, event.play);
   for (const step of event.play) game.apply(play, step);
   const staked = (liveBetAt(round, seat)?.staked ?? 0) + cost;
   const bets = changeAt(round.bets, seat, { staked, moveDeadline: null });
@@ -136,7 +136,7 @@ function moved(view: TableView, event: EventOf<'moved'>): TableView {
       ...round,
       play,
       bets: startClocks(bets, game.waitingFor(play), event.moveDeadline),
-      moves: [...round.moves, timeout ? { seat, move, timeout } : { seat, move }],
+      moves: round.moves.concat(timeout ? { seat, move, timeout } : { seat, move }),
     },
   };
 }
@@ -191,5 +191,5 @@ function credit(seats: readonly Seat[], seat: number, amount: number): Seat[] {
 }
 
 function inSeatOrder<Item extends { seat: number }>(items: readonly Item[], added: Item): Item[] {
-  return [...items, added].sort((a, b) => a.seat - b.seat);
+  return items.toSpliced(items.findLastIndex(({ seat }) => seat <= added.seat) + 1, 0, added);
 }

@@ -96,14 +96,17 @@ export function openView(rules: BlackjackRules, bets: readonly SeatBet[]): Black
   };
 }
 
-export function cloneView(view: BlackjackView): BlackjackView {
+export function cloneView(view: BlackjackView, events?: readonly BlackjackEvent[]): BlackjackView {
+  const mayChange = ({ seat }: BlackjackSeat): boolean =>
+    events?.some((event) => ('seat' in event ? event.seat === seat : event.type === 'step')) ?? true;
   return {
     ...view,
     dealer: { ...view.dealer, cards: view.dealer.cards.slice() },
-    seats: view.seats.map((seat) => ({
-      ...seat,
-      hands: seat.hands.map((hand) => ({ ...hand, cards: hand.cards.slice() })),
-    })),
+    seats: view.seats.map((seat) =>
+      mayChange(seat)
+        ? { ...seat, hands: seat.hands.map((hand) => ({ ...hand, cards: hand.cards.slice() })) }
+        : seat,
+    ),
   };
 }
 
