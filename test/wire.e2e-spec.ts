@@ -212,6 +212,9 @@ describe('coming back', () => {
     expect(away.view).toEqual(player.view);
 
     away.received.length = 0;
+    await away.send('watch', { table, since: away.version });
+    expect(away.received).toEqual([]);
+
     await away.send('watch', { table, since: `${eventNumber(away.version)}-000000000000` });
     expect(away.received.map(([name]) => name)).toEqual(['snapshot']);
   });

@@ -177,6 +177,21 @@ test('the table clock stands still while the master answers and its replica does
   await eventually(async () => (await clock()) > stoppedAt);
 });
 
+test('a resting gateway fires the deadline of one that has died, and learns of its new key', async () => {
+  const [dying, resting] = [await open(), await open()];
+  await Promise.all([dying.stopJobs(), resting.stopJobs()]);
+  const table = await openTable(dying, { clocks: { idleMs: 200 } });
+  const { player } = await dying.players.createGuest('Guest', 1_000);
+  await dying.transfers.buyIn({ player, name: 'Guest', commandId: 'a', asked: 'sit', table, amount: 1_000 });
+  await dying.keyring.change((draft) => draft.rotate('signing'));
+  const [shards] = resting.link.shardGroups;
+  await eventually(async () => {
+    await resting.sweeper.sweepDue(shards!);
+    return resting.tables.peek(table)?.state?.view.seats.length === 0;
+  });
+  expect(resting.keyring.version).toBe(dying.keyring.version);
+});
+
 test('a gateway that was held up sets deadlines by the clock as it is now', async () => {
   const [heldUp, running] = [await open(), await open()];
   const table = await openTable(heldUp);

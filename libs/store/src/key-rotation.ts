@@ -60,9 +60,11 @@ export class KeyRotation {
   }
 
   /** Returns the new keys. Of gateways that try together, the first leaves the others nothing due. */
-  rotateDue(): Promise<{ type: KeyType; id: string }[]> {
+  async rotateDue(): Promise<{ type: KeyType; id: string }[]> {
+    const { held, policy } = this.store.keyring.keys;
+    if (dueTypes({ keys: held, policy, at: new Date().toISOString() }).length === 0) return [];
     return this.store.keyring.change((draft) =>
-      KEY_TYPES.filter((type) => isDue(draft, type)).map((type) => ({
+      dueTypes(draft).map((type) => ({
         type,
         id: keyId(type, draft.rotate(type).name),
       })),
@@ -111,9 +113,11 @@ export class KeyRotation {
   }
 }
 
-function isDue({ keys, policy, at }: KeyringDraft, type: KeyType): boolean {
-  const ageSeconds = (Date.parse(at) - Date.parse(currentKey(keys, type).createdAt)) / 1000;
-  return ageSeconds >= (policy.schedule[type] ?? Infinity);
+function dueTypes({ keys, policy, at }: Pick<KeyringDraft, 'keys' | 'policy' | 'at'>): KeyType[] {
+  return KEY_TYPES.filter((type) => {
+    const ageSeconds = (Date.parse(at) - Date.parse(currentKey(keys, type).createdAt)) / 1000;
+    return ageSeconds >= (policy.schedule[type] ?? Infinity);
+  });
 }
 
 function keysOf({ keys }: TableSummary): string[] {

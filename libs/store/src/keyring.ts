@@ -77,6 +77,7 @@ export class Keyring extends EventEmitter<{ changed: [] }> {
     const stored: StoredKeyring = { format: STORE_FORMAT, master: master.id, keys, policy };
     const swapped = await this.link.run<number>(swapKeyring, 0, (call) => ({
       keyring: call.key(HOUSE.keyring),
+      meta: call.key(HOUSE.meta),
       statements: call.key(HOUSE.keyStatements),
       outbox: call.key(HOUSE.outbox),
       version,

@@ -118,6 +118,7 @@ const house = keysOfShard(0);
 
 export const HOUSE = {
   prefix: house.prefix,
+  meta: house.meta,
   outbox: house.outbox,
   keyring: `${house.prefix}keyring`,
   /** List: the signed key statements. */

@@ -11,8 +11,8 @@ import { SetupError } from './setup-error.js';
 
 const reportMasters = loadScript('report-masters');
 
-/** A gateway that has been silent this long is taken to be gone. Each reports about once a second. */
-const SILENT_MS = 5_000;
+/** A gateway that has been silent this long is taken to be gone. Each reports every two seconds. */
+const SILENT_MS = 6_000;
 /** How long a shared file may take to show a new line to every gateway. */
 const SHARING_MS = 1_500;
 const POLL_MS = 100;

@@ -14,6 +14,8 @@ import { Transfers } from './transfers.js';
 
 const CONNECT_TIMEOUT_MS = 10_000;
 const TIDY_PAUSE_MS = 1_000;
+/** Sweeps notice a newer keyring. This notices one that has vanished, or is from another history. */
+const KEYRING_PAUSE_MS = 5_000;
 
 export interface StoreOptions {
   readonly redisUrl: string;
@@ -89,11 +91,13 @@ export class Store {
   private async start(): Promise<void> {
     await this.sweeper.sweepAll();
     // Each group has its own loop, so that one node of a cluster being down stops no other's clocks.
-    for (const shards of this.link.shardGroups) this.every(SWEEP_PAUSE_MS, () => this.sweeper.sweep(shards));
+    for (const shards of this.link.shardGroups)
+      this.every(SWEEP_PAUSE_MS, () => this.sweeper.sweepDue(shards));
     this.every(TIDY_PAUSE_MS, () => {
       this.tables.tidy();
-      return this.keyring.refresh();
+      return undefined;
     });
+    this.every(KEYRING_PAUSE_MS, () => this.keyring.refresh());
   }
 }
 

@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import type { TableTime } from '#protocol/table-view';
+import type { CommitWrite } from './commits.js';
 import type { Keyring } from './keyring.js';
 import { SHARDS, keysOfShard } from './layout.js';
 import type { Link } from './link.js';
@@ -9,11 +10,14 @@ import type { Ticket, Transfer } from './transfer.js';
 const sweepScript = loadScript('sweep');
 
 export const SWEEP_PAUSE_MS = 200;
+/** A shard rests while it has no work waiting, and no deadline within `NEAR_MS`. */
+const RESTING_PAUSE_MS = 1_000;
+const NEAR_MS = 2_000;
 
 /** A longer gap between sweeps is downtime, and the table clock skips it. */
 const MAX_GAP_MS = 1_500;
 const SAVE_CLOCK_MS = 300;
-/** After a failure even a short gap is downtime, unless another gateway has been sweeping all along. */
+/** After a failure even a short gap is downtime, unless another gateway has just been sweeping. */
 const MAX_GAP_AFTER_FAILURE_MS = SAVE_CLOCK_MS + 2 * SWEEP_PAUSE_MS;
 const CLAIM_MS = 1_000;
 const WORK_PER_SHARD = 100;
@@ -21,19 +25,32 @@ const WORK_PER_SHARD = 100;
 /** A transfer this old has probably lost the gateway that began it. */
 const ABANDONED_MS = 1_000;
 
-type ShardResult = [now: number, fence: number, backlog: number, due: string[], pending: string[]];
+type ShardResult = [
+  now: number,
+  fence: number,
+  backlog: number,
+  earliest: TableTime | null,
+  due: string[],
+  pending: string[],
+];
 
 interface Reading {
   readonly now: TableTime;
   readonly atMs: number;
   readonly backlog: number;
+  hasWork: boolean;
 }
 
 /** Keeps the table clocks, and finds the deadlines and transfers that any gateway may have to see to. */
 export class Sweeper extends EventEmitter<{ due: [table: string]; abandoned: [ticket: Ticket] }> {
-  private readonly readings: Reading[] = SHARDS.map(() => ({ now: 0, atMs: -Infinity, backlog: 0 }));
-  /** By the first shard of a group. */
-  private readonly troubles = new Map<number, 'failed' | 'probed'>();
+  private readonly readings: Reading[] = SHARDS.map(() => ({
+    now: 0,
+    atMs: -Infinity,
+    backlog: 0,
+    hasWork: true,
+  }));
+  /** By group of shards. */
+  private readonly troubles = new Map<readonly number[], 'failed' | 'probed'>();
   isBacklogFull = false;
   /** Buy-ins and new guests add to the backlog with no round played, so at twice its limit they wait too. */
   isBacklogOverflowing = false;
@@ -76,17 +93,34 @@ export class Sweeper extends EventEmitter<{ due: [table: string]; abandoned: [ti
     return this.sweep(this.link.shardGroups.find((shards) => shards.includes(shard)) ?? []);
   }
 
-  async sweep(shards: readonly number[]): Promise<void> {
-    const [first = 0] = shards;
-    const trouble = this.troubles.get(first);
+  /** Ends a shard's rest if this gateway's commit has given it work. */
+  noteCommit(shard: number, { now, deadline, records, cashOuts }: CommitWrite): void {
+    const reading = this.readings[shard];
+    if (reading && (records.length + cashOuts.length > 0 || isNear(deadline, now))) reading.hasWork = true;
+  }
+
+  /** To be called every `SWEEP_PAUSE_MS`. It leaves out the shards that are resting. */
+  sweepDue(group: readonly number[]): Promise<void> | undefined {
+    // From a multiple of the pause, so that a resting shard shares its wake-up with other jobs.
+    const nowMs = performance.now();
+    const sinceMs = nowMs - (nowMs % RESTING_PAUSE_MS);
+    const due = group.filter((shard) => {
+      const reading = this.readings[shard];
+      return !reading || reading.hasWork || reading.atMs < sinceMs || this.troubles.has(group);
+    });
+    return due.length > 0 ? this.sweep(group, due) : undefined;
+  }
+
+  private async sweep(group: readonly number[], shards = group): Promise<void> {
+    const trouble = this.troubles.get(group);
     try {
       await this.read(shards, trouble);
     } catch (error) {
-      this.troubles.set(first, 'failed');
+      this.troubles.set(group, 'failed');
       throw error;
     }
-    if (trouble === 'failed') this.troubles.set(first, 'probed');
-    else this.troubles.delete(first);
+    if (trouble === 'failed') this.troubles.set(group, 'probed');
+    else this.troubles.delete(group);
   }
 
   private async read(shards: readonly number[], trouble: 'failed' | 'probed' | undefined): Promise<void> {
@@ -108,8 +142,9 @@ export class Sweeper extends EventEmitter<{ due: [table: string]; abandoned: [ti
     }));
     // First, so that a gateway which cannot read the new keyring counts as cut off.
     if (results.some(([, fence]) => fence > this.keyring.version)) await this.keyring.refresh();
-    for (const [index, [now, , backlog, due, pending]] of results.entries()) {
-      this.readings[shards[index] ?? 0] = { now, atMs: performance.now(), backlog };
+    for (const [index, [now, , backlog, earliest, due, pending]] of results.entries()) {
+      const hasWork = backlog + pending.length > 0 || isNear(earliest, now);
+      this.readings[shards[index] ?? 0] = { now, atMs: performance.now(), backlog, hasWork };
       for (const table of due) this.emit('due', table);
       for (const ticket of ticketsOf(pending)) {
         if (Math.abs(now - ticket.transfer.startedAt) > ABANDONED_MS) this.emit('abandoned', ticket);
@@ -118,6 +153,10 @@ export class Sweeper extends EventEmitter<{ due: [table: string]; abandoned: [ti
     this.isBacklogFull = this.backlog >= this.maxBacklog;
     this.isBacklogOverflowing = this.backlog >= 2 * this.maxBacklog;
   }
+}
+
+function isNear(deadline: TableTime | null | undefined, now: TableTime): boolean {
+  return (deadline ?? Infinity) - now < NEAR_MS;
 }
 
 /** `pending` alternates transfers and their numbers, from the lowest. */

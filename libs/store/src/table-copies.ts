@@ -4,11 +4,11 @@ import type { TableSummary } from './summaries.js';
 import type { Request } from './table-queue.js';
 
 /**
- * Gives the copies that quick join opened the config and the status of their original. A closed copy stays
- * closed until quick join needs it. Safe to repeat, on any gateway.
+ * Gives the copies that quick join opened the config and the status of their original, as of the summaries' last
+ * refresh. A closed copy stays closed until quick join needs it. Safe to repeat, on any gateway.
+ * Returns how many changes it asked for.
  */
-export async function alignCopies({ summaries, tables }: Store): Promise<void> {
-  await summaries.refresh();
+export async function alignCopies({ summaries, tables }: Store): Promise<number> {
   const work: { table: string; request: Request }[] = [];
   for (const copy of summaries.byId.values()) {
     const original = summaries.byId.get(copy.kind);
@@ -16,6 +16,7 @@ export async function alignCopies({ summaries, tables }: Store): Promise<void> {
     for (const request of differences(copy, original)) work.push({ table: copy.id, request });
   }
   await inBatches(work, ({ table, request }) => tables.submit(table, request));
+  return work.length;
 }
 
 function differences(copy: TableSummary, original: TableSummary): Request[] {

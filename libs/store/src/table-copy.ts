@@ -8,7 +8,7 @@ import { loadScript } from './script.js';
 const readTable = loadScript('read-table');
 
 const SNAPSHOT_EVERY_ENTRIES = 48;
-const RECENT_ENTRIES = 16;
+const RECENT_VERSIONS = 16;
 
 export interface CopyListener {
   /** A commit is durable, and `copy.state` now includes it. */
@@ -17,19 +17,18 @@ export interface CopyListener {
   replaced(copy: TableCopy): void;
 }
 
-/** The part of an entry that a returning client needs. */
-export type PublicEntry = Omit<Entry, 'change'>;
-
 /** This gateway's copy of one table. It holds only what Redis has made durable, and may be behind. */
 export class TableCopy {
   readonly keys: ShardKeys;
+  /** The key of the table's log, and the name of its channel. */
+  readonly log: string;
   /** Undefined while there is no such table. */
   state: TableState | undefined;
   version: Version = '';
   /** The Redis process that the table was last read from. */
   process = '';
   isStale = true;
-  private recent: PublicEntry[] = [];
+  private recent: Version[] = [];
   private entriesSinceSnapshot = 0;
 
   constructor(
@@ -38,24 +37,28 @@ export class TableCopy {
     private readonly listener: CopyListener,
   ) {
     this.keys = keysFor(id);
+    this.log = this.keys.log(id);
   }
 
   get needsSnapshot(): boolean {
     return !this.state || this.entriesSinceSnapshot >= SNAPSHOT_EVERY_ENTRIES;
   }
 
-  /** The entries after a version, or undefined if it is too old or from another history. */
-  entriesAfter(version: Version): PublicEntry[] | undefined {
-    const index = this.recent.findLastIndex((entry) => entry.version === version);
-    return index < 0 ? undefined : this.recent.slice(index + 1);
+  /**
+   * Reads the entries after one of the copy's recent versions. They may end before or after the copy's own, and
+   * there are none for a version that is too old or from another history.
+   */
+  async readAfter(version: Version): Promise<Entry[]> {
+    if (version === this.version || !this.recent.includes(version)) return [];
+    const [, snapshot, ...texts] = await this.read(version);
+    return snapshot === '' ? texts.map(decodeEntry) : [];
   }
 
   append(entry: Entry, state: TableState, tookSnapshot = false): void {
-    const { version, now, eventsJson } = entry;
     this.state = state;
-    this.version = version;
+    this.version = entry.version;
     this.entriesSinceSnapshot = tookSnapshot ? 0 : this.entriesSinceSnapshot + 1;
-    if (this.recent.push({ version, now, eventsJson }) > RECENT_ENTRIES) this.recent.shift();
+    if (this.recent.push(entry.version) > RECENT_VERSIONS) this.recent.shift();
     this.listener.appended(this, entry);
   }
 
@@ -64,25 +67,26 @@ export class TableCopy {
     const split = message.indexOf('\n');
     const text = message.slice(split + 1);
     if (!this.state) this.isStale = true;
-    else if (split < 0) this.isStale ||= !this.entriesAfter(message);
+    else if (split < 0) this.isStale ||= !this.recent.includes(message);
     else if (message.slice(0, split) === this.version) this.follow(this.state, text);
-    else if (!this.entriesAfter(text.slice(0, text.indexOf('\n')))) this.isStale = true;
+    else if (!this.recent.includes(text.slice(0, text.indexOf('\n')))) this.isStale = true;
   }
 
   async catchUp(): Promise<void> {
-    const [process, snapshot, ...texts] = await this.link.run<[string, string | null, ...string[]]>(
-      readTable,
-      this.keys.shard,
-      (call) => ({
-        log: call.key(this.keys.log(this.id)),
-        snapshot: call.key(this.keys.snapshot(this.id)),
-        version: this.version,
-      }),
-    );
+    const [process, snapshot, ...texts] = await this.read(this.version);
     this.process = process;
     this.isStale = false;
     if (snapshot !== '') this.replace(snapshot, texts.map(decodeEntry));
     else for (const text of texts) if (this.state) this.follow(this.state, text);
+  }
+
+  /** See read-table.lua. */
+  private read(version: Version): Promise<[process: string, snapshot: string | null, ...entries: string[]]> {
+    return this.link.run(readTable, this.keys.shard, (call) => ({
+      log: call.key(this.log),
+      snapshot: call.key(this.keys.snapshot(this.id)),
+      version,
+    }));
   }
 
   private follow(state: TableState, text: string): void {
@@ -95,9 +99,7 @@ export class TableCopy {
     this.state = state;
     this.version = entries.at(-1)?.version ?? '';
     this.entriesSinceSnapshot = later.length;
-    this.recent = entries
-      .slice(-RECENT_ENTRIES)
-      .map(({ version, now, eventsJson }) => ({ version, now, eventsJson }));
+    this.recent = entries.slice(-RECENT_VERSIONS).map(({ version }) => version);
     this.listener.replaced(this);
   }
 }

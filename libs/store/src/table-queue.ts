@@ -32,7 +32,13 @@ export interface QueueHost {
   turn(copy: TableCopy): Promise<void> | undefined;
   send(commit: Commit): Promise<CommitResult>;
   /** This gateway's own commit is durable. */
-  committed(copy: TableCopy, entry: Entry, before: TableState | undefined, cashOuts: readonly Ticket[]): void;
+  committed(
+    copy: TableCopy,
+    entry: Entry,
+    before: TableState | undefined,
+    write: CommitWrite,
+    cashOuts: readonly Ticket[],
+  ): void;
   readClock(copy: TableCopy): Promise<void>;
   conflicted(): void;
   report(error: unknown): void;
@@ -192,7 +198,7 @@ export class TableQueue {
         floor,
       }));
       copy.append(entry, draft.state, write.snapshot !== undefined);
-      host.committed(copy, entry, before, tickets);
+      host.committed(copy, entry, before, write, tickets);
     }
     return result;
   }

@@ -59,12 +59,13 @@ export class Tables extends EventEmitter<TableNews> {
       report,
       contextFor: (copy) => this.contextFor(copy),
       turn: (copy) => commits[copy.keys.shard]?.turn(),
-      isSubscribed: (copy) => subscriptions.has(copy.keys.log(copy.id)),
+      isSubscribed: (copy) => subscriptions.has(copy.log),
       send: (commit) =>
         commits[commit.keys.shard]?.send(commit) ?? Promise.reject(new RangeError('No such shard')),
       readClock: ({ keys }) => sweeper.sweepGroupOf(keys.shard),
       conflicted: () => this.emit('conflict'),
-      committed: (copy, entry, before, cashOuts) => {
+      committed: (copy, entry, before, write, cashOuts) => {
+        sweeper.noteCommit(copy.keys.shard, write);
         for (const ticket of cashOuts) this.emit('cashOut', ticket);
         this.emit('committed', copy, entry, before);
       },
@@ -93,15 +94,15 @@ export class Tables extends EventEmitter<TableNews> {
   async follow(table: string): Promise<void> {
     const queue = this.queueOf(table);
     this.followed.add(table);
-    const { keys } = queue.copy;
-    await this.options.subscriptions.add(keys.log(table), keys.shard, (message) => {
+    const { log, keys } = queue.copy;
+    await this.options.subscriptions.add(log, keys.shard, (message) => {
       queue.hear(message);
     });
   }
 
   unfollow(table: string): void {
     const copy = this.peek(table);
-    if (copy && this.followed.delete(table)) this.options.subscriptions.remove(copy.keys.log(table));
+    if (copy && this.followed.delete(table)) this.options.subscriptions.remove(copy.log);
   }
 
   /** To be called about once a second. */
@@ -110,11 +111,10 @@ export class Tables extends EventEmitter<TableNews> {
     this.options.subscriptions.probe();
     for (const [table, queue] of this.queues) {
       const { copy, lastUsedMs } = queue;
-      const channel = copy.keys.log(table);
       if (!this.followed.has(table)) {
         if (queue.isIdle && (!copy.state || nowMs - lastUsedMs > UNUSED_MS)) this.queues.delete(table);
-      } else if (!this.options.subscriptions.has(channel)) {
-        void this.options.subscriptions.renew(channel);
+      } else if (!this.options.subscriptions.has(copy.log)) {
+        void this.options.subscriptions.renew(copy.log);
       } else if (queue.isIdle && (copy.isStale || nowMs - lastUsedMs > QUIET_MS)) {
         void this.checkQuiet(queue);
       }
@@ -125,7 +125,7 @@ export class Tables extends EventEmitter<TableNews> {
     const { copy } = queue;
     const { version } = copy;
     await queue.submit({ type: 'confirm' });
-    if (copy.version !== version) await this.options.subscriptions.renew(copy.keys.log(copy.id));
+    if (copy.version !== version) await this.options.subscriptions.renew(copy.log);
   }
 
   private queueOf(table: string): TableQueue {

@@ -53,7 +53,7 @@ export class Trail {
       this.unlisted++;
   }
 
-  /** To be called about once a second. */
+  /** To be called every few seconds. */
   async tend(): Promise<void> {
     await this.write({ interruptedBeforeMs: Date.now() - INTERRUPTED_MS });
     if (performance.now() - this.windowStartMs < WINDOW_MS) return;

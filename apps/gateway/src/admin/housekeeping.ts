@@ -5,12 +5,13 @@ import { ensureOwnerToken } from '#store/first-token';
 import { KeyRotation } from '#store/key-rotation';
 import { Store } from '#store/store';
 import { evictSuspended } from '#store/suspensions';
-import { alignCopies } from '#store/table-copies';
 import { Trail } from '#store/trail';
 import { Log } from '../log.js';
 import { Settings } from '../settings.js';
 
-const PAUSE_MS = 1_000;
+const PAUSE_MS = 2_000;
+const KEYS_PAUSE_MS = 1_000;
+const TRAIL_PAUSE_MS = 10_000;
 
 /** Runs the key schedule, and finishes whatever an admin action left half done when its gateway died. */
 @Injectable()
@@ -33,8 +34,9 @@ export class Housekeeping implements OnModuleInit, OnModuleDestroy {
       this.log.write.debug({ path }, 'an owner token was written');
     }
     store.every(PAUSE_MS, () => rotation.masters.tend());
-    store.every(PAUSE_MS, () => this.tendKeys());
-    store.every(PAUSE_MS, () => Promise.all([evictSuspended(store), alignCopies(store), trail.tend()]));
+    store.every(KEYS_PAUSE_MS, () => this.tendKeys());
+    store.every(PAUSE_MS, () => evictSuspended(store));
+    store.every(TRAIL_PAUSE_MS, () => trail.tend());
   }
 
   async onModuleDestroy(): Promise<void> {

@@ -125,6 +125,7 @@ export class TablesController {
   private async submit(id: string, request: Request): Promise<AdminTableDetail> {
     const reply = await this.store.tables.submit(id, request);
     if (!reply.ok) throw new RefusalError(reply.code, reply.message);
+    await this.store.summaries.refresh();
     await alignCopies(this.store);
     await this.store.transfers.settled();
     return this.show(id);

@@ -5,7 +5,7 @@ import type { TableEvent, Version } from '#protocol/events';
 import type { TableTime, TableView } from '#protocol/table-view';
 import type { Entry } from '#store/entry';
 import { Store } from '#store/store';
-import type { PublicEntry, TableCopy } from '#store/table-copy';
+import type { TableCopy } from '#store/table-copy';
 import { liveBetAt, seatOf } from '#table/view';
 import { Connections } from '../sockets/connections.js';
 import { Delivery } from '../sockets/delivery.js';
@@ -52,7 +52,7 @@ export class Audiences {
 
   /** Queues what the peer lacks, and from then on every event. Throws `RefusalError`. */
   async add(peer: Peer, table: string, since?: Version): Promise<{ version: Version; now: TableTime }> {
-    if (!peer.socket.connected) throw new RefusalError('service.unavailable');
+    if (!peer.isConnected) throw new RefusalError('service.unavailable');
     this.checkRoom(peer, table);
     let audience = this.byTable.get(table);
     if (!audience) {
@@ -64,11 +64,11 @@ export class Audiences {
     try {
       await audience.following;
       const copy = await this.store.tables.read(table);
-      const missed = since === undefined ? undefined : copy.entriesAfter(since);
-      const packets = missed?.map((entry) => eventsOf(table, entry)) ?? [
-        this.snapshotOf(copy, copy.state.view),
-      ];
-      for (const packet of packets) peer.queue(packet);
+      const later = since === undefined ? [] : await copy.readAfter(since);
+      // The peer is brought to exactly the copy's version, since it hears of the rest as the copy does.
+      const missed = later.slice(0, later.findIndex(({ version }) => version === copy.version) + 1);
+      if (missed.length === 0 && since !== copy.version) peer.queue(this.snapshotOf(copy, copy.state.view));
+      for (const entry of missed) peer.queue(eventsOf(table, entry));
       if (audience.holders.has(peer)) audience.peers.add(peer);
       this.uncounted.add(table);
       return { version: copy.version, now: this.store.sweeper.now(copy.keys.shard) };
@@ -133,7 +133,7 @@ export class Audiences {
   }
 }
 
-function eventsOf(table: string, { version, now, eventsJson }: PublicEntry): Packet {
+function eventsOf(table: string, { version, now, eventsJson }: Entry): Packet {
   return Packet.ofJson(
     'events',
     `{"table":"${table}","version":"${version}","now":${now},"events":${eventsJson}}`,

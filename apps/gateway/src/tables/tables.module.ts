@@ -1,8 +1,10 @@
 import { Module } from '@nestjs/common';
 import { AuthModule } from '../auth/auth.module.js';
+import { LimitsModule } from '../limits/limits.module.js';
 import { SocketsModule } from '../sockets/sockets.module.js';
 import { Audiences } from './audiences.js';
 import { Beacons } from './beacons.js';
+import { CopyUpkeep } from './copy-upkeep.js';
 import { Cryptography } from './cryptography.js';
 import { Dealing } from './dealing.js';
 import { FirstTables } from './first-tables.js';
@@ -10,8 +12,8 @@ import { Seating } from './seating.js';
 import { TableRoutes } from './table-routes.js';
 
 @Module({
-  imports: [AuthModule, SocketsModule],
-  providers: [Audiences, Beacons, Cryptography, Dealing, FirstTables, Seating, TableRoutes],
+  imports: [AuthModule, LimitsModule, SocketsModule],
+  providers: [Audiences, Beacons, CopyUpkeep, Cryptography, Dealing, FirstTables, Seating, TableRoutes],
   exports: [Audiences],
 })
 export class TablesModule {}

@@ -10,7 +10,18 @@
 --include books
 --include fence
 
-local fences, clocks = {}, {}
+local shards, logs = {}, {}
+for i, c in ipairs(call.commits) do logs[i] = KEYS[c.log] end
+-- Each log's name, followed by the number of gateways that listen to it.
+local listening = redis.call('PUBSUB', call.count, unpack(logs))
+
+local function shard_of(meta)
+  if not shards[meta] then
+    local stored = redis.call('HMGET', meta, 'fence', 'clock')
+    shards[meta] = { fence = tonumber(stored[1] or 0), clock = tonumber(stored[2] or 0) }
+  end
+  return shards[meta]
+end
 
 local function version_of(log)
   local last = redis.call('LINDEX', log, -1)
@@ -18,23 +29,17 @@ local function version_of(log)
 end
 
 local function announce(c, log)
-  -- The sender needs no echo of its own commit.
-  if redis.call('PUBSUB', call.count, log)[2] <= c.listeners then return end
   local entry = ARGV[c.entry]
   redis.call(call.publish, log, call.doorbell and string.match(entry, '^[^\n]*') or (c.version .. '\n' .. entry))
 end
 
-local function commit(c)
+local function commit(c, listeners)
   local log, meta = KEYS[c.log], KEYS[c.meta]
   if version_of(log) ~= c.version or (c.process and c.process ~= current_process()) then return 'stale' end
-  fences[meta] = fences[meta] or {}
-  local fence = fences[meta][c.keys] or raise_fence(meta, c.keys)
-  fences[meta] = { [c.keys] = fence }
-  if fence > c.keys then return 'keys' end
-  if c.now then
-    clocks[meta] = clocks[meta] or tonumber(redis.call('HGET', meta, 'clock') or 0)
-    if clocks[meta] - c.now > call.maxLagMs then return 'late' end
-  end
+  local shard = shard_of(meta)
+  if c.keys > shard.fence then shard.fence = raise_fence(meta, c.keys) end
+  if shard.fence > c.keys then return 'keys' end
+  if c.now and shard.clock - c.now > call.maxLagMs then return 'late' end
 
   if c.buyIn then
     local outcome = recall(c.buyIn)
@@ -62,7 +67,8 @@ local function commit(c)
       redis.call('XADD', KEYS[c.records.outbox], '*', 'record', ARGV[record])
     end
   end
-  announce(c, log)
+  -- The sender needs no echo of its own commit.
+  if listeners > c.listeners then announce(c, log) end
   if not c.cashOuts then return 'ok' end
 
   local result = { 'ok', 0 }
@@ -72,5 +78,5 @@ local function commit(c)
 end
 
 local results = {}
-for i, c in ipairs(call.commits) do results[i] = commit(c) end
+for i, c in ipairs(call.commits) do results[i] = commit(c, listening[2 * i]) end
 return results
