@@ -21,10 +21,10 @@ export async function ask(
 }
 
 /** A client's WebSocket frame, masked with zeros. */
-export function frame(payload: string | Buffer, opcode = 1): Buffer {
+export function frame(payload: string | Buffer, opcode = 1, isFinal = true): Buffer {
   const body = Buffer.from(payload);
   const length = body.length < 126 ? [0x80 | body.length] : [0xfe, body.length >> 8, body.length & 255];
-  return Buffer.concat([Buffer.from([0x80 | opcode, ...length, 0, 0, 0, 0]), body]);
+  return Buffer.concat([Buffer.from([(isFinal ? 0x80 : 0) | opcode, ...length, 0, 0, 0, 0]), body]);
 }
 
 /** A signed-in Socket.IO connection with no client around it. It reads nothing more until it is resumed. */

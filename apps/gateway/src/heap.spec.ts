@@ -3,8 +3,8 @@ import { growthPercent } from './heap.js';
 
 test.each([
   [30, 300],
-  [160, 100],
-  [300, 20],
+  [160, 180],
+  [300, 100],
   [2_000, 20],
 ])('a heap of %i MB may grow by %i%%', (megabytes, percent) => {
   expect(growthPercent(megabytes * 1e6)).toBe(percent);

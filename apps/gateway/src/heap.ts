@@ -1,19 +1,20 @@
 import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 
-const ROOMY_HEAP_BYTES = 320e6;
+const ROOM_BYTES = 300e6;
 const LEAST_GROWTH_PERCENT = 20;
 const MOST_GROWTH_PERCENT = 300;
-const STEP_PERCENT = 20;
+const STEP_PERCENT = 10;
 
-/** How far the heap may grow after a full collection: freely while it is small, and by a fifth once it is large. */
+/** How far the heap may grow after a full collection: freely while it is small, and by less the larger it is. */
 export function growthPercent(usedBytes: number): number {
-  const percent = STEP_PERCENT * Math.floor((100 * (ROOMY_HEAP_BYTES / usedBytes - 1)) / STEP_PERCENT);
+  const percent = STEP_PERCENT * Math.floor((100 * ROOM_BYTES) / usedBytes / STEP_PERCENT);
   return Math.min(MOST_GROWTH_PERCENT, Math.max(LEAST_GROWTH_PERCENT, percent));
 }
 
 /**
  * Returns a job to run about once a second. Left alone, V8 lets garbage pile up to three times what is live,
- * and a full gateway would need four times the memory that its players take.
+ * and a full gateway would need four times the memory that its players take. With much less room than this, full
+ * collections would be frequent enough to show in the slowest 1% of answers.
  */
 export function heapKeeper(): () => undefined {
   let allowed = MOST_GROWTH_PERCENT;

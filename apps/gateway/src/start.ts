@@ -15,6 +15,7 @@ import { RefusalFilter } from './http/refusal.filter.js';
 import { Log } from './log.js';
 import { databasePlace, type Settings } from './settings.js';
 import { CommandRouter } from './sockets/command-router.js';
+import { RoutedAdapter } from './sockets/routed-adapter.js';
 import { refusalOf } from './validate.js';
 
 const HEAP_PAUSE_MS = 1_000;
@@ -58,6 +59,7 @@ export async function startGateway(settings: Settings): Promise<Gateway> {
       // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- Nest declares its options as a class
       { logger: false, abortOnError: false, bodyParser: false, forceCloseConnections: true },
     );
+    app.useWebSocketAdapter(new RoutedAdapter(app));
     app.disable('x-powered-by');
     app.useBodyParser('json', { limit: MAX_BODY_BYTES });
     app.useGlobalFilters(new RefusalFilter(log));

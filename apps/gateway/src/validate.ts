@@ -19,7 +19,7 @@ type Rule = (message: Fields) => boolean;
  * These are the same validators, gathered once. They can only accept: what they cannot judge, they fail.
  */
 function rulesOf(Dto: new () => object): Rule[] {
-  const storage = getMetadataStorage();
+  const [storage, targetName] = [getMetadataStorage(), Dto.name];
   const all = storage.getTargetValidationMetadatas(Dto, '', false, false);
   const conditions = all.filter(({ type }) => type === ValidationTypes.CONDITIONAL_VALIDATION);
   return all
@@ -32,11 +32,10 @@ function rulesOf(Dto: new () => object): Rule[] {
         .map((condition) => condition.constraints[0] as (object: object, value: unknown) => boolean);
       return (object) => {
         const value = object[property];
-        const context = { targetName: Dto.name, property, object, value, constraints };
-        return (
-          !applies.every((condition) => condition(object, value)) ||
-          validators.every((validator) => validator.validate(value, context) === true)
-        );
+        for (const condition of applies) if (!condition(object, value)) return true;
+        const context = { targetName, property, object, value, constraints };
+        for (const validator of validators) if (validator.validate(value, context) !== true) return false;
+        return true;
       };
     });
 }

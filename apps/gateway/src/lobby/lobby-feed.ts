@@ -31,7 +31,7 @@ export class LobbyFeed {
     router.route('lobby', LobbyMessage, async (peer, asked) => {
       await lobby.refresh();
       const page = lobby.page(asked);
-      if (peer.socket.connected) this.readers.set(peer, { asked, sent: JSON.stringify(page) });
+      if (peer.isConnected) this.readers.set(peer, { asked, sent: JSON.stringify(page) });
       return { ok: true, ...page };
     });
     router.route('leaveLobby', EmptyMessage, (peer) => {

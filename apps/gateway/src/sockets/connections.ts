@@ -13,7 +13,8 @@ import { LimitSettings } from '../limits/limit-settings.js';
 import { Visitors } from '../limits/visitors.js';
 import { Log } from '../log.js';
 import { CommandRouter } from './command-router.js';
-import { drop, meter, Peer, type Line } from './peer.js';
+import { Delivery } from './delivery.js';
+import { drop, meter, Peer, releaseRequest, releaseUpgrade, type Line } from './peer.js';
 
 /** The handshake must have room for an operator's token. */
 const MAX_MESSAGE_BYTES = 10 * 1024;
@@ -37,6 +38,7 @@ export class Connections extends EventEmitter<{ left: [peer: Peer] }> implements
   constructor(
     private readonly signIn: SignIn,
     private readonly router: CommandRouter,
+    private readonly delivery: Delivery,
     private readonly log: Log,
     private readonly limits: LimitSettings,
     private readonly visitors: Visitors,
@@ -55,10 +57,10 @@ export class Connections extends EventEmitter<{ left: [peer: Peer] }> implements
 
   afterInit(server: Server): void {
     server.engine.use(this.door.admit);
+    server.engine.use(releaseUpgrade);
     server.engine.on('connection', (line: Line) => {
       this.count(line);
-      // Nothing reads the first request again, and it would stay in memory for as long as the connection.
-      Object.assign(line, { request: undefined });
+      releaseRequest(line);
     });
     server.use((socket, next) => {
       this.identify(socket).then(
@@ -77,9 +79,16 @@ export class Connections extends EventEmitter<{ left: [peer: Peer] }> implements
     server.on('connection', (socket) => {
       const allowance = this.allowances.get(socket.conn);
       if (!allowance) return;
-      const peer = new Peer(socket, socket.data as Identity | undefined, this.router.listenerFor(allowance));
+      const listener = this.router.listenerFor(allowance);
+      const peer = new Peer(
+        socket,
+        socket.data as Identity | undefined,
+        listener,
+        this.delivery.flushForPing,
+      );
       this.peers.add(peer);
       socket.on('disconnect', () => {
+        peer.end();
         this.peers.delete(peer);
         this.emit('left', peer);
       });

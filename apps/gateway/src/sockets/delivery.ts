@@ -3,15 +3,22 @@ import { Settings } from '../settings.js';
 import type { Packet, Peer } from './peer.js';
 
 /** How many writes are made before commands get a turn again. */
-const WRITES_PER_TURN = 256;
+const WRITES_PER_TURN = 512;
+
+/** Well within the time that either side waits for the heartbeat. */
+const PING_DELAY_MS = 1_000;
 
 /** Decides when peers are written to. A write costs far more than what is in it, so few are made. */
 @Injectable()
 export class Delivery {
   private urgent: Peer[] = [];
-  private patient: Peer[] = [];
+  private readonly flushLater: (peer: Peer) => void;
+  /** Sees to it that a ping goes out, if no news has taken it along by then. */
+  readonly flushForPing = flusherAfter(PING_DELAY_MS);
 
-  constructor(private readonly settings: Settings) {}
+  constructor(settings: Settings) {
+    this.flushLater = flusherAfter(settings.deliveryDelayMs);
+  }
 
   /** Sends in this turn of the event loop, but after any acknowledgement that can share the write. */
   soon(peer: Peer, packet: Packet): void {
@@ -22,9 +29,7 @@ export class Delivery {
   /** Sends within the delivery delay. */
   later(peer: Peer, packet: Packet): void {
     // Whatever queued an earlier packet has seen to its flush.
-    if (peer.queue(packet) && this.patient.push(peer) === 1) {
-      setTimeout(this.flushPatient, this.settings.deliveryDelayMs).unref();
-    }
+    if (peer.queue(packet)) this.flushLater(peer);
   }
 
   private readonly flushUrgent = (): void => {
@@ -32,11 +37,18 @@ export class Delivery {
     this.urgent = [];
     for (const peer of peers) peer.flush();
   };
+}
 
-  private readonly flushPatient = (): void => {
-    const peers = this.patient;
-    this.patient = [];
+/** The peers that it is given are flushed together, that long after the first. */
+function flusherAfter(delayMs: number): (peer: Peer) => void {
+  let waiting: Peer[] = [];
+  const flush = (): void => {
+    const peers = waiting;
+    waiting = [];
     flushInTurns(peers, 0);
+  };
+  return (peer) => {
+    if (waiting.push(peer) === 1) setTimeout(flush, delayMs).unref();
   };
 }
 

@@ -1,10 +1,16 @@
-import { once } from 'node:events';
+import { EventEmitter, once } from 'node:events';
+import { closeSync, openSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo, Socket as TcpSocket } from 'node:net';
+import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { afterEach, beforeEach, describe, expect, test } from '@jest/globals';
+import fc from 'fast-check';
 import { Server } from 'socket.io';
 import { io } from 'socket.io-client';
-import { Packet, Peer } from './peer.js';
+import { scratchDirectory } from '../../../../test/kit/child.js';
+import { frame } from '../../../../test/kit/raw-socket.js';
+import { Packet, Peer, type CommandListener } from './peer.js';
 
 let server: Server;
 let url: string;
@@ -21,28 +27,30 @@ afterEach(() => server.close());
 
 const news = (length: number, padding = '') => Packet.of('keys', { length, padding } as { length: number });
 
-/** A stock client whose peer has written once, and so has taken over the WebSocket. */
-async function connect() {
+/** A stock client whose peer has written once and answered once, and so has taken over the WebSocket. */
+async function connect(pingIsDue = (peer: Peer) => peer.flush()) {
   const client = io(url, { transports: ['websocket'], forceNew: true, reconnection: false });
   const next = (name: string) => new Promise((resolve) => client.once(name, resolve));
   const [[socket]] = await Promise.all([once(server, 'connection'), next('connect')]);
-  const peer = new Peer(socket, undefined, (_, name, payload, ackId) => {
+  const listener: CommandListener = (_, name, payload, ackId) => {
     commands.push([name, payload]);
     if (ackId !== undefined) send(Packet.ack(ackId, { ok: true }));
-  });
+  };
+  const peer = new Peer(socket, undefined, listener, pingIsDue);
   const send = (packet: Packet) => {
     peer.queue(packet);
     peer.flush();
   };
   send(news(0));
-  await next('keys');
+  await client.emitWithAck('me');
+  commands = [];
   const received: number[] = [];
   client.on('keys', ({ length }) => received.push(length));
   const streams: { own: TcpSocket; clients: TcpSocket } = {
     own: socket.conn.transport.socket._socket,
     clients: Reflect.get(client.io.engine.transport, 'ws')._socket,
   };
-  return { client, next, peer, send, received, streams };
+  return { client, next, socket, peer, send, received, streams };
 }
 
 describe('a peer on a WebSocket', () => {
@@ -56,6 +64,61 @@ describe('a peer on a WebSocket', () => {
       ['second', undefined],
       ['third', Buffer.from('bytes')],
     ]);
+  });
+
+  test('reads an ordinary command without the WebSocket library', async () => {
+    const { client, socket } = await connect();
+    const seen: string[] = [];
+    socket.conn.transport.socket.on('message', (bytes: Buffer) => seen.push(String(bytes)));
+    await client.emitWithAck('plain');
+    await client.emitWithAck('é');
+    expect(seen.filter((text) => text.startsWith('42'))).toEqual([expect.stringContaining('é')]);
+  });
+
+  test('takes the same commands however their bytes are cut up', async () => {
+    const { streams } = await connect(() => undefined);
+    const pieces = fc.array(fc.tuple(fc.string({ unit: 'grapheme', maxLength: 200 }), fc.boolean()), {
+      maxLength: 5,
+    });
+    const property = fc.property(pieces, fc.array(fc.integer({ min: 1, max: 60 })), (sent, cuts) => {
+      const frames = sent.flatMap(([text, isFragmented]) => {
+        const packet = `42${JSON.stringify(['say', text])}`;
+        if (!isFragmented) return [frame(packet)];
+        return [frame(packet.slice(0, 3), 1, false), frame(packet.slice(3), 0)];
+      });
+      commands = [];
+      for (let rest of frames) {
+        for (let cut; rest.length > 0; rest = rest.subarray(cut)) {
+          cut = cuts.pop() ?? rest.length;
+          streams.own.push(Buffer.from(rest.subarray(0, cut)));
+        }
+      }
+      expect(commands).toEqual(sent.map(([text]) => ['say', text]));
+    });
+    fc.assert(property, { seed: 8, numRuns: 200 });
+  });
+
+  test.each([
+    ['the rest of a frame', (inner: Buffer) => frame(inner, 2).subarray(0, -inner.length)],
+    ['part of a message', () => frame('42["start', 1, false)],
+    ['sent after the goodbye', () => frame('', 8)],
+  ])('takes no command from bytes that are %s', async (_, before) => {
+    const { client, streams } = await connect(() => undefined);
+    const inner = frame('42["smuggled"]');
+    streams.own.push(before(inner));
+    streams.own.push(inner);
+    await setImmediate();
+    client.close();
+    expect(commands).toEqual([]);
+  });
+
+  test('sends a ping along with the next news', async () => {
+    const due = new EventEmitter();
+    const { socket, send, received } = await connect(() => due.emit('ping'));
+    await once(due, 'ping');
+    send(news(1));
+    await once(socket.conn, 'heartbeat');
+    expect(received).toEqual([1]);
   });
 
   test.each(['2["me"', '21["me"]]', '2{}', '2[{}]'])('is closed by the malformed packet %s', async (text) => {
@@ -76,9 +139,9 @@ describe('a peer on a WebSocket', () => {
   });
 
   test('keeps up the heartbeat, and can still be disconnected politely', async () => {
-    const { client, next, peer } = await connect();
-    for (let beats = 0; beats < 3; beats++) await once(peer.socket.conn, 'heartbeat');
-    peer.socket.disconnect();
+    const { client, next, socket } = await connect();
+    for (let beats = 0; beats < 3; beats++) await once(socket.conn, 'heartbeat');
+    socket.disconnect();
     expect(await next('disconnect')).toBe('io server disconnect');
     client.close();
   });
@@ -88,9 +151,32 @@ describe('a peer on a WebSocket', () => {
     gone.streams.own.destroy();
     await gone.next('disconnect');
     const { client, received } = await connect();
-    gone.peer.socket.connected = true;
     gone.send(news(1));
     await client.emitWithAck('me');
     expect(received).toEqual([]);
+  });
+
+  test('writes no late ping to a file that gets it, once another peer has taken its connection over', async () => {
+    const due = new EventEmitter();
+    const gone = await connect(() => due.emit('ping'));
+    await once(due, 'ping');
+    const descriptor = Reflect.get(gone.streams.own, '_handle').fd;
+    gone.peer.end();
+    const successor = new Peer(
+      gone.socket,
+      undefined,
+      () => undefined,
+      () => undefined,
+    );
+    successor.queue(news(0));
+    successor.flush();
+    gone.streams.own.destroy();
+    await gone.next('disconnect');
+    const path = join(scratchDirectory('descriptors'), 'file');
+    const files = Array.from({ length: 8 }, () => openSync(path, 'a'));
+    gone.peer.flush();
+    files.forEach(closeSync);
+    expect(files).toContain(descriptor);
+    expect(readFileSync(path, 'utf8')).toBe('');
   });
 });

@@ -1,15 +1,19 @@
 import type { EventEmitter } from 'node:events';
 import { writeSync } from 'node:fs';
+import { ServerResponse, type IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import type { Socket } from 'socket.io';
 import type { ServerMessages } from '#protocol/events';
 import type { Identity } from '#store/players';
+import { plainText } from './frames.js';
+import { Message, type Parcel } from './parcel.js';
 
 // This is the only file that reaches below Socket.IO's public API. It does so to encode a message once for
 // all its readers, to send all that one reader is owed, an acknowledgement included, in one write, and to
-// take commands without passing them through four layers of emitters.
-// test/wire.e2e-spec.ts checks it against stock clients on both transports.
+// take commands without passing them through two streams and four layers of emitters.
+// peer.spec.ts and test/wire.e2e-spec.ts check it against stock clients on both transports.
 
+const ENGINE_PING = new Message('2');
 const ENGINE_MESSAGE = '4';
 const SOCKET_CONNECT = '0';
 const SOCKET_EVENT = '2';
@@ -17,8 +21,7 @@ const SOCKET_ACK = '3';
 /** The type of an event and its acknowledgement id, if a list that starts with a name follows. */
 const PLAIN_EVENT = /^2(\d{0,15})(?=\[")/;
 const WEBSOCKET_OPEN = 1;
-const FINAL_TEXT_FRAME = 0x81;
-const ENGINE_PING_FRAME = Buffer.from([FINAL_TEXT_FRAME, 1, '2'.charCodeAt(0)]);
+const RECEIVER_AWAITS_FRAME = 0;
 
 /** A reader that is this far behind is dropped. It can come back and resume. */
 const MAX_UNREAD_BYTES = 512 * 1024;
@@ -37,8 +40,19 @@ interface Stream extends Duplex {
   readonly _handle?: { readonly fd: number } | null;
 }
 
+interface WebSocket extends EventEmitter {
+  readonly readyState: number;
+  readonly _socket?: Stream;
+  readonly _receiver: {
+    readonly _state: number;
+    readonly _bufferedBytes: number;
+    readonly _fragmented: number;
+  };
+}
+
 interface Transport {
-  readonly socket?: EventEmitter & { readonly readyState: number; readonly _socket?: Stream };
+  readonly socket?: WebSocket;
+  onData(text: string): void;
   onPacket: (packet: { type: string; data?: unknown }) => void;
 }
 
@@ -49,10 +63,10 @@ interface EngineInternals {
 }
 
 /** One Socket.IO packet of the main namespace. */
-export class Packet {
-  private cachedFrame: Buffer | undefined;
-
-  private constructor(readonly text: string) {}
+export class Packet extends Message {
+  private constructor(text: string) {
+    super(ENGINE_MESSAGE + text);
+  }
 
   static of<Name extends keyof ServerMessages>(name: Name, message: ServerMessages[Name]): Packet {
     return Packet.ofJson(name, JSON.stringify(message));
@@ -64,21 +78,6 @@ export class Packet {
 
   static ack(id: number, reply: object): Packet {
     return new Packet(`${SOCKET_ACK}${id}[${JSON.stringify(reply)}]`);
-  }
-
-  /** The packet as a WebSocket frame (RFC 6455, section 5.2). */
-  get frame(): Buffer {
-    if (this.cachedFrame) return this.cachedFrame;
-    const length = ENGINE_MESSAGE.length + Buffer.byteLength(this.text);
-    const headLength = length < 126 ? 2 : length < 65_536 ? 4 : 10;
-    const frame = Buffer.allocUnsafe(headLength + length);
-    frame[0] = FINAL_TEXT_FRAME;
-    frame[1] = headLength === 2 ? length : headLength === 4 ? 126 : 127;
-    if (headLength === 4) frame.writeUInt16BE(length, 2);
-    if (headLength === 10) frame.writeBigUInt64BE(BigInt(length), 2);
-    frame[headLength] = ENGINE_MESSAGE.charCodeAt(0);
-    frame.write(this.text, headLength + 1);
-    return (this.cachedFrame = frame);
   }
 }
 
@@ -93,43 +92,59 @@ export type CommandListener = (
 export class Peer {
   /** The tables that it is watching. */
   readonly tables = new Set<string>();
-  /** Mostly one packet is owed, which then needs no list. */
-  private owed: Packet | Packet[] | undefined;
+  /** Kept here, like all that a write needs: with a large crowd, each other object costs a miss in the cache. */
+  isConnected = true;
+  private owed: Parcel | undefined;
+  private isOwedPing = false;
   /** Set once it is on a WebSocket, and Engine.IO holds no earlier packet that a write could overtake. */
   private stream: Stream | undefined;
+  /** The stream's, for as long as the stream is open and has not been given anything to write. */
   private descriptor = -1;
+  private isBetweenFrames = false;
 
   constructor(
-    readonly socket: Socket,
+    private readonly socket: Socket,
     /** Undefined for a spectator who has not signed in. */
     readonly identity: Identity | undefined,
     private readonly listener: CommandListener,
+    /** Asks for a `flush` in good time. Until then, the heartbeat's ping waits for a write to share. */
+    private readonly pingIsDue: (peer: Peer) => void,
   ) {
     (socket as unknown as SocketInternals).onevent = ({ id, data = [] }): void => {
       this.receive(data, id);
     };
+    // Neither its handshake, which holds the token, nor its own room is of any further use.
+    Object.assign(socket, { handshake: undefined });
+    void socket.leave(socket.id);
   }
 
   /** Packets go out in the order queued, at the next `flush`. Returns whether this is the first. */
   queue(packet: Packet): boolean {
     const { owed } = this;
-    if (Array.isArray(owed)) owed.push(packet);
-    else this.owed = owed ? [owed, packet] : packet;
+    this.owed = owed?.with(packet) ?? packet.alone;
     return !owed;
   }
 
   flush(): void {
-    const { owed, socket } = this;
+    let owed = this.isConnected ? this.owed : undefined;
+    if (this.isOwedPing) owed = owed?.with(ENGINE_PING) ?? ENGINE_PING.alone;
     this.owed = undefined;
-    if (!owed || !socket.connected) return;
+    this.isOwedPing = false;
+    if (!owed) return;
     const stream = this.stream ?? this.takeOverWebSocket();
     if (stream) {
-      this.write(stream, Array.isArray(owed) ? Buffer.concat(owed.map(({ frame }) => frame)) : owed.frame);
+      this.write(stream, owed.frames);
     } else if (this.engine.writeBuffer.length > MAX_UNREAD_PACKETS) {
       this.drop();
     } else {
-      for (const { text } of [owed].flat()) socket.conn.write(text);
+      for (const { text } of owed.messages) this.socket.conn.write(text.slice(ENGINE_MESSAGE.length));
     }
+  }
+
+  /** Its socket has left. The connection may live on, and be taken over by another peer. */
+  end(): void {
+    this.isConnected = false;
+    this.descriptor = -1;
   }
 
   drop(): void {
@@ -145,25 +160,55 @@ export class Peer {
   }
 
   private takeOverWebSocket(): Stream | undefined {
-    const { engine } = this;
-    const { writeBuffer, transport } = engine;
-    const stream = transport.socket?.readyState === WEBSOCKET_OPEN ? transport.socket._socket : undefined;
-    if (!stream || writeBuffer.length > 0) return undefined;
-    this.descriptor = stream.encrypted ? -1 : (stream._handle?.fd ?? -1);
-    const stock = Object.getPrototypeOf(transport) as Transport;
+    const { writeBuffer, transport } = this.engine;
+    const { socket: webSocket } = transport;
+    const stream = webSocket?.readyState === WEBSOCKET_OPEN ? webSocket._socket : undefined;
+    if (!webSocket || !stream || writeBuffer.length > 0) return undefined;
+    this.takeOverReading(transport, webSocket, stream);
+    this.takeOverWriting(this.engine, stream);
+    return (this.stream = stream);
+  }
+
+  private takeOverReading(transport: Transport, webSocket: WebSocket, stream: Stream): void {
+    stream.push = (bytes: Buffer | null): boolean => {
+      const text = bytes && this.isBetweenFrames ? plainText(bytes) : undefined;
+      if (text !== undefined) {
+        transport.onData(text);
+        return true;
+      }
+      const wantsMore = stock(stream).push.call(stream, bytes);
+      this.isBetweenFrames = isBetweenFrames(webSocket);
+      return wantsMore;
+    };
     transport.onPacket = (packet): void => {
-      if (packet.type !== 'message' || !this.takeCommand(packet.data)) stock.onPacket.call(transport, packet);
+      if (packet.type !== 'message' || !this.takeCommand(packet.data))
+        stock(transport).onPacket.call(transport, packet);
+    };
+  }
+
+  private takeOverWriting(engine: EngineInternals, stream: Stream): void {
+    // A direct write must neither overtake what the stream holds, nor reach the descriptor's next owner.
+    stream.write = (...args: unknown[]): boolean => {
+      this.descriptor = -1;
+      return stock(stream).write.apply(stream, args as Parameters<Stream['write']>);
+    };
+    stream._destroy = (...args): void => {
+      this.descriptor = -1;
+      stock(stream)._destroy.apply(stream, args);
     };
     engine.sendPacket = (type, ...rest): void => {
-      if (type === 'ping') this.write(stream, ENGINE_PING_FRAME);
-      else (Object.getPrototypeOf(engine) as EngineInternals).sendPacket.call(engine, type, ...rest);
+      if (type === 'ping') {
+        this.isOwedPing = true;
+        this.pingIsDue(this);
+      } else {
+        stock(engine).sendPacket.call(engine, type, ...rest);
+      }
     };
-    return (this.stream = stream);
   }
 
   /** Reads a plain event of the main namespace. All else, and all that is malformed, is left to Socket.IO. */
   private takeCommand(text: unknown): boolean {
-    const head = typeof text === 'string' && this.socket.connected ? PLAIN_EVENT.exec(text) : null;
+    const head = typeof text === 'string' && this.isConnected ? PLAIN_EVENT.exec(text) : null;
     if (!head) return false;
     let data: unknown[];
     try {
@@ -177,19 +222,49 @@ export class Peer {
 
   /** Straight to the kernel while the stream holds nothing back: its bookkeeping costs half as much again. */
   private write(stream: Stream, bytes: Buffer): void {
-    // A stream stops being writable before it gives up its descriptor, which another connection may then get.
-    if (!stream.writable) return;
-    const heldBytes = stream.writableLength;
+    if (this.descriptor < 0 && this.isConnected) this.descriptor = freeDescriptor(stream);
     let written = 0;
     try {
-      if (heldBytes === 0 && this.descriptor >= 0)
-        written = writeSync(this.descriptor, bytes, 0, bytes.length);
+      if (this.descriptor >= 0) written = writeSync(this.descriptor, bytes, 0, bytes.length);
     } catch {
       // The socket is full or broken. The stream waits for the one and reports the other.
     }
-    if (heldBytes > MAX_UNREAD_BYTES) this.drop();
-    else if (written < bytes.length) stream.write(bytes.subarray(written));
+    if (written === bytes.length || !stream.writable) return;
+    if (stream.writableLength > MAX_UNREAD_BYTES) this.drop();
+    else stream.write(bytes.subarray(written));
   }
+}
+
+/** An object's methods as they were before a peer took it over. */
+function stock<Taken extends object>(taken: Taken): Taken {
+  return Object.getPrototypeOf(taken) as Taken;
+}
+
+/** Negative unless bytes may go past the stream. */
+function freeDescriptor({ writable, writableLength, encrypted, _handle }: Stream): number {
+  return writable && writableLength === 0 && !encrypted ? (_handle?.fd ?? -1) : -1;
+}
+
+/** Whether the WebSocket library has dealt with every byte so far, so that the next one starts a message. */
+function isBetweenFrames({ readyState, _socket, _receiver }: WebSocket): boolean {
+  return (
+    readyState === WEBSOCKET_OPEN &&
+    _socket?.readableLength === 0 &&
+    _receiver._state === RECEIVER_AWAITS_FRAME &&
+    _receiver._bufferedBytes === 0 &&
+    _receiver._fragmented === 0
+  );
+}
+
+/** Engine.IO would keep a connection's first request for as long as the connection. */
+export function releaseRequest(line: Line): void {
+  Object.assign(line, { request: undefined });
+}
+
+/** The last of Engine.IO's middleware. Its stand-in for the response to an upgrade would keep the request too. */
+export function releaseUpgrade(_: IncomingMessage, response: object, next: () => void): void {
+  if (!(response instanceof ServerResponse)) Object.assign(response, { req: undefined });
+  next();
 }
 
 /** Cuts a connection at once. To a stock client that is a network fault, so it reconnects by itself. */
