@@ -37,6 +37,9 @@ export function meter(stage) {
   return () => Object.fromEntries(Object.entries(read(stage)).map(([key, ms]) => [key, ms - before[key]]));
 }
 
+/** The resident set as it is, and at its largest so far. */
 export function residentKb({ child }) {
-  return Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))[1]);
+  const status = readFileSync(`/proc/${child.pid}/status`, 'utf8');
+  const [now, peak] = [/VmRSS:\s*(\d+)/, /VmHWM:\s*(\d+)/].map((line) => Number(line.exec(status)[1]));
+  return { now, peak };
 }

@@ -27,5 +27,7 @@ export async function run(stage, { contender = 'cutcard', spectators = 2_000, wa
   return {
     deliveriesPerCpuSecond: (1000 * delivered) / (serverMs + redisMs),
     deliveriesPerSecond: (1000 * delivered) / wallMs,
+    serverUsPerDelivery: (1000 * serverMs) / delivered,
+    redisUsPerDelivery: (1000 * redisMs) / delivered,
   };
 }

@@ -30,7 +30,7 @@ export async function run(stage, { tables, watched = false }) {
   }
   const idlePercentOfCore = await idlePercent(stage);
 
-  const lines = await inTurns(Array(SAMPLES).fill(), () => server.connect(server.nextToken()));
+  const lines = await inTurns(Array(SAMPLES).fill(), () => server.connect(server.tokens.pop()));
   const readers = lines.values();
   const lobbyPageMs = await medianMs(SAMPLES, () =>
     readers.next().value.ask('lobby', { after: ids.at(-99) }),

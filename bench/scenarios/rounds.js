@@ -12,7 +12,7 @@ export async function run(stage, options) {
   const { warmUpMs, measureMs } = options;
   const ids = tableIds(tables);
   const server = await startContender(contender, stage, ids, { game, scheme });
-  const emptyKb = residentKb(stage.server);
+  const emptyKb = residentKb(stage.server).now;
   const pace = new Pace({ commandsPerSecond });
   const seatingStartMs = performance.now();
   const bots = await seatBots(server, pace, ids, game);
@@ -42,7 +42,7 @@ export async function run(stage, options) {
     historyUsPerCommand: (1000 * historyMs) / commands,
     ackP50Ms: quantile(pace.latenciesMs, 0.5),
     ackP99Ms: quantile(pace.latenciesMs, 0.99),
-    kbPerConnection: (residentKb(stage.server) - emptyKb) / bots.length,
+    kbPerConnection: (residentKb(stage.server).now - emptyKb) / bots.length,
     joinsPerSecond: (1000 * bots.length) / seatingMs,
   };
 }

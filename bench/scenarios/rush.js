@@ -11,7 +11,7 @@ const JOINING_AT_ONCE = 200;
 export async function run(stage, { players }) {
   const [table] = tableIds(1);
   const server = await startContender('cutcard', stage, [table], { guests: players });
-  const lines = await inTurns(Array(players).fill(), () => server.connect(server.nextToken()));
+  const lines = await inTurns(Array(players).fill(), () => server.connect(server.tokens.pop()));
 
   const usedJoining = meter(stage);
   const join = (line) => line.ask('quickJoin', { id: randomHex(8), table, buyIn: BUY_IN });

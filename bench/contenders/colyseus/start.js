@@ -22,6 +22,8 @@ export async function start(stage, _tables, { inMemory = false } = {}) {
         created.set(table, client.create('table', { table, seat })).get(table);
       const room = await joining;
       room.reconnection.enabled = false;
+      // Decoding for every spectator would keep the load from its pace.
+      if (seat === undefined) room.serializer.patch = () => undefined;
       const send = (type, message, answered) =>
         room.send(type, message, (reply, error) => answered(reply ?? { ok: false, message: error.message }));
       room.onStateChange((view) => {

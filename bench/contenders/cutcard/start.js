@@ -1,11 +1,10 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { randomHex } from '../../../dist/libs/store/src/random.js';
 import { Store } from '../../../dist/libs/store/src/store.js';
 import { inTurns } from '../../harness/crowd.js';
 import { CLI } from '../../harness/stage.js';
 import { BUY_IN, SEATS, tableConfig } from '../game.js';
-import { SocketLine } from '../socket-line.js';
+import { clientsOf } from './clients.js';
 
 /** `cutcard serve` as shipped. Its only setting says where Redis is. */
 export async function start(stage, tables, { game, scheme, kind, guests = tables.length * SEATS } = {}) {
@@ -23,21 +22,7 @@ export async function start(stage, tables, { game, scheme, kind, guests = tables
       REDIS_URL: redisUrl,
     });
   const url = await serve();
-  const connect = (token, onView = () => undefined) =>
-    new SocketLine(url, { auth: { token } }, onView).connected();
-  return {
-    url,
-    dataDir,
-    serve,
-    connect,
-    nextToken: () => tokens.pop(),
-    async join(table, seat, onView) {
-      const line = await connect(seat === undefined ? undefined : tokens.pop(), onView);
-      if (seat === undefined) await line.ask('watch', { table });
-      else await line.ask('sit', { id: randomHex(8), table, buyIn: BUY_IN, seat });
-      return line;
-    },
-  };
+  return { url, dataDir, serve, tokens, ...clientsOf(url, tokens) };
 }
 
 /** Makes the tables and the guests before the gateway starts. Returns the guests' tokens. */
