@@ -70,7 +70,7 @@ describe('betting', () => {
         table.bet('a');
         table.send('leave', 'a');
       }
-      return table.state.answers.given.length;
+      return table.state.answers.tags.length;
     };
     expect(churn(100)).toBe(churn(100));
     table.sit('a');
@@ -218,7 +218,7 @@ describe('repeats', () => {
       table.send('leave', 'b');
     }
     expect(table.send('act', 'a', { id: 'x', move: 'pick:0' })).toEqual(first);
-    expect(table.state.answers.given.length).toBeLessThan(70);
+    expect(table.state.answers.tags.length).toBeLessThan(70);
   });
 });
 

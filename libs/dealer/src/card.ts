@@ -14,9 +14,14 @@ export function suitOf(card: number): number {
   return Math.floor(card / RANKS) % SUITS.length;
 }
 
+const NAMES = Array.from(
+  { length: CARDS_PER_DECK },
+  (_, card) => `${FACES[rankOf(card)] ?? ''}${SUITS.charAt(suitOf(card))}`,
+);
+
 /** Such as `5c`, `10h` or `Ks`. */
 export function cardName(card: number): string {
-  const face = FACES[rankOf(card)];
-  if (face === undefined || card < 0) throw new RangeError(`a card is a whole number from 0, not ${card}`);
-  return face + SUITS.charAt(suitOf(card));
+  const name = NAMES[card % CARDS_PER_DECK];
+  if (name === undefined || card < 0) throw new RangeError(`a card is a whole number from 0, not ${card}`);
+  return name;
 }

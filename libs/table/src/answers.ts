@@ -11,14 +11,20 @@ export interface Answer {
   readonly accepted: Accepted;
 }
 
-/** A table's recent answers, oldest first. */
+/**
+ * A table's recent answers, oldest first. They are seldom read, and as objects they would be a third of all that
+ * the garbage collector finds at a table. A text also grows without being copied.
+ */
 export interface Answers {
-  readonly given: readonly Answer[];
-  /** A small hash of each one's id. Nearly every command is new, and these show it without a visit to each answer. */
-  readonly tags: readonly number[];
+  /** One line of JSON for each: see `Line`. */
+  readonly lines: string;
+  /** One character for each, a hash of its id. Nearly every command is new, and these show it. */
+  readonly tags: string;
 }
 
-export const NO_ANSWERS: Answers = { given: [], tags: [] };
+type Line = [round: number, asked: string, player: string, id: string, accepted: Accepted];
+
+export const NO_ANSWERS: Answers = { lines: '', tags: '' };
 
 /** How the `asked` of these two commands starts. */
 export const LEAVE = 'leave';
@@ -27,18 +33,21 @@ export const BET = 'bet';
 /** Of each of the two. Leaves outlast rounds, and one round can see any number of bets leave with their seats. */
 const MAX_ANSWERS = 64;
 
-export function findAnswer({ given, tags }: Answers, player: string, id: string): Answer | undefined {
-  if (!tags.includes(tagOf(id))) return undefined;
-  return given.find((answer) => answer.player === player && answer.id === id);
+export function findAnswer(answers: Answers, player: string, id: string): Answer | undefined {
+  const tag = tagOf(id);
+  if (!answers.tags.includes(tag)) return undefined;
+  return linesOf(answers)
+    .filter((_, index) => answers.tags[index] === tag)
+    .map(decode)
+    .find((answer) => answer.player === player && answer.id === id);
 }
 
-export function withAnswer({ given, tags }: Answers, answer: Answer): Answers {
-  // A spread would leave spare room in both, and they live long enough for that to count.
-  const all = { given: given.concat(answer), tags: tags.concat(tagOf(answer.id)) };
-  const kind = given.length >= MAX_ANSWERS && [LEAVE, BET].find((start) => answer.asked.startsWith(start));
+export function withAnswer({ lines, tags }: Answers, answer: Answer): Answers {
+  const all = { lines: `${lines}${encode(answer)}\n`, tags: tags + tagOf(answer.id) };
+  const kind = tags.length >= MAX_ANSWERS && [LEAVE, BET].find((start) => answer.asked.startsWith(start));
   if (!kind) return all;
-  const alike = all.given.filter(({ asked }) => asked.startsWith(kind));
-  return alike.length > MAX_ANSWERS ? keepOnly(all, (other) => other !== alike[0]) : all;
+  const alike = linesOf(all).filter((line) => isOfKind(line, kind));
+  return alike.length > MAX_ANSWERS ? keepOnly(all, (line) => line !== alike[0]) : all;
 }
 
 /**
@@ -46,17 +55,38 @@ export function withAnswer({ given, tags }: Answers, answer: Answer): Answers {
  * A leave names no round, so nothing but its answer stops a late repeat from freeing a new seat.
  */
 export function afterSettling(answers: Answers, settled: number): Answers {
-  return keepOnly(answers, ({ round, asked }) => round >= settled || asked === LEAVE);
+  return keepOnly(answers, (line) => parseInt(line.slice(1), 10) >= settled || isOfKind(line, LEAVE));
 }
 
-function keepOnly({ given, tags }: Answers, isKept: (answer: Answer) => boolean): Answers {
-  const kept = given.map(isKept);
-  return { given: given.filter((_, index) => kept[index]), tags: tags.filter((_, index) => kept[index]) };
+function keepOnly(answers: Answers, isKept: (line: string) => boolean): Answers {
+  const lines = linesOf(answers);
+  const kept = [...lines.keys()].filter((index) => isKept(lines[index] ?? ''));
+  return {
+    lines: [...kept.map((index) => lines[index]), ''].join('\n'),
+    tags: kept.map((index) => answers.tags[index]).join(''),
+  };
 }
 
-/** Tags are stored with the table, so this is part of the store's format. */
-function tagOf(id: string): number {
-  let tag = 0;
-  for (let index = 0; index < id.length; index++) tag = (31 * tag + id.charCodeAt(index)) & 0xffff;
-  return tag;
+function linesOf({ lines, tags }: Answers): string[] {
+  return lines.split('\n', tags.length);
+}
+
+function isOfKind(line: string, kind: string): boolean {
+  return line.startsWith(kind, line.indexOf('"') + 1);
+}
+
+function encode({ round, asked, player, id, accepted }: Answer): string {
+  return JSON.stringify([round, asked, player, id, accepted]);
+}
+
+function decode(line: string): Answer {
+  const [round, asked, player, id, accepted] = JSON.parse(line) as Line;
+  return { round, asked, player, id, accepted };
+}
+
+/** Tags are stored with the table, so this is part of the store's format. They stay below the surrogates. */
+function tagOf(id: string): string {
+  let hash = 0;
+  for (let index = 0; index < id.length; index++) hash = (31 * hash + id.charCodeAt(index)) & 0x7fff;
+  return String.fromCharCode(hash);
 }
