@@ -3,7 +3,7 @@ import { growthPercent } from './heap.js';
 
 test.each([
   [30, 300],
-  [160, 180],
+  [160, 200],
   [300, 100],
   [2_000, 20],
 ])('a heap of %i MB may grow by %i%%', (megabytes, percent) => {

@@ -1,6 +1,6 @@
 import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 
-const ROOM_BYTES = 300e6;
+const ROOM_BYTES = 320e6;
 const LEAST_GROWTH_PERCENT = 20;
 const MOST_GROWTH_PERCENT = 300;
 const STEP_PERCENT = 10;

@@ -23,9 +23,9 @@ export class Allowance {
     private readonly visitor: Visitor | undefined,
     private readonly cut: () => void,
   ) {
-    const { perSecond, burst } = visitor || rate.perSecond > LOCAL_RATE.perSecond ? rate : LOCAL_RATE;
-    this.commands = new Bucket({ perSecond, burst });
-    this.packets = new Bucket({ perSecond: 2 * perSecond, burst: 2 * burst });
+    const allowed = visitor || rate.perSecond > LOCAL_RATE.perSecond ? rate : LOCAL_RATE;
+    this.commands = new Bucket(allowed);
+    this.packets = new Bucket({ perSecond: 2 * allowed.perSecond, burst: 2 * allowed.burst });
   }
 
   /** Counts a packet that Engine.IO handles, or a command that was refused. Too many are a flood. */

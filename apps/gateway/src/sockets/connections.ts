@@ -56,8 +56,8 @@ export class Connections extends EventEmitter<{ left: [peer: Peer] }> implements
   }
 
   afterInit(server: Server): void {
-    server.engine.use(this.door.admit);
     server.engine.use(releaseUpgrade);
+    server.engine.use(this.door.admit);
     server.engine.on('connection', (line: Line) => {
       this.count(line);
       releaseRequest(line);

@@ -10,7 +10,7 @@ import { Server } from 'socket.io';
 import { io } from 'socket.io-client';
 import { scratchDirectory } from '../../../../test/kit/child.js';
 import { frame } from '../../../../test/kit/raw-socket.js';
-import { Packet, Peer, type CommandListener } from './peer.js';
+import { Packet, Peer, releaseUpgrade, type CommandListener } from './peer.js';
 
 let server: Server;
 let url: string;
@@ -52,6 +52,20 @@ async function connect(pingIsDue = (peer: Peer) => peer.flush()) {
   };
   return { client, next, socket, peer, send, received, streams };
 }
+
+test("an upgrade's stand-in response is let go, and the connection's end is still noticed", async () => {
+  const heard: string[] = [];
+  server.engine.use(releaseUpgrade);
+  server.engine.use((_: unknown, response: EventEmitter, next: () => void) => {
+    response.on('close', () => heard.push('close'));
+    heard.push('upgrade');
+    next();
+  });
+  const { socket, streams } = await connect();
+  streams.clients.destroy();
+  await once(socket, 'disconnect');
+  expect(heard).toEqual(['upgrade']);
+});
 
 describe('a peer on a WebSocket', () => {
   test('takes commands in order, with and without a callback, and with binary parts', async () => {

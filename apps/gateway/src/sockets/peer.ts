@@ -261,9 +261,11 @@ export function releaseRequest(line: Line): void {
   Object.assign(line, { request: undefined });
 }
 
-/** The last of Engine.IO's middleware. Its stand-in for the response to an upgrade would keep the request too. */
-export function releaseUpgrade(_: IncomingMessage, response: object, next: () => void): void {
-  if (!(response instanceof ServerResponse)) Object.assign(response, { req: undefined });
+/** Engine.IO middleware. Its stand-in for the response to an upgrade, request and all, would last as long too. */
+export function releaseUpgrade({ socket }: IncomingMessage, response: object, next: () => void): void {
+  // That stand-in has just begun to wait for the connection's end, which no middleware here asks of it.
+  const waiting = response instanceof ServerResponse ? undefined : socket.listeners('close').at(-1);
+  if (waiting) socket.off('close', waiting as () => void);
   next();
 }
 
@@ -287,6 +289,6 @@ export function meter(line: Line, hear: (isHandshake: boolean) => void): void {
     };
     socket?.on('ping', heard).on('pong', heard);
   };
-  hearControls();
-  line.once('upgrade', hearControls);
+  if (line.transport.name === 'websocket') hearControls();
+  else line.once('upgrade', hearControls);
 }

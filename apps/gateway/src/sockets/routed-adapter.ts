@@ -1,8 +1,7 @@
 import { IoAdapter } from '@nestjs/platform-socket.io';
 
-/** `CommandRouter` takes every message, so Nest need not keep streams for them on each connection. */
+/** `Connections` and `CommandRouter` see to both, so Nest need keep nothing for each connection. */
 export class RoutedAdapter extends IoAdapter {
-  override bindMessageHandlers(): void {
-    // Nothing to bind.
-  }
+  override bindMessageHandlers = (): undefined => undefined;
+  override bindClientDisconnect = (): undefined => undefined;
 }
