@@ -23,8 +23,8 @@ const flags = new Command('npm run bench --')
 
 const node = setUp();
 
-function measure(scenario, options) {
-  const { status, stdout } = spawnSync(node, [MEASURE, scenario, JSON.stringify(options)], {
+function measure({ scenario, nodeFlags = [] }, options) {
+  const { status, stdout } = spawnSync(node, [...nodeFlags, MEASURE, scenario, JSON.stringify(options)], {
     env: { ...process.env, NODE_ENV: 'production' },
     stdio: ['ignore', 'pipe', 'inherit'],
     encoding: 'utf8',
@@ -35,13 +35,14 @@ function measure(scenario, options) {
 
 const loadBefore = loadavg()[0];
 const results = {};
-for (const { part, runs, scenario, cases } of planOf(flags)) {
+for (const plan of planOf(flags)) {
+  const { part, runs, cases } = plan;
   const names = Object.keys(cases);
   const measured = Object.fromEntries(names.map((name) => [name, []]));
   for (let run = 0; run < runs; run++) {
     // Every other run goes backwards, so that a machine that drifts favours nobody.
     for (const name of run % 2 === 0 ? names : names.toReversed()) {
-      const figures = measure(scenario, cases[name]);
+      const figures = measure(plan, cases[name]);
       measured[name].push(figures);
       const [[figure, value]] = Object.entries(figures);
       console.error(`${part}: ${name}, run ${run + 1} of ${runs}: ${figure} ${show(value)}`);

@@ -2,11 +2,12 @@
 import { once } from 'node:events';
 import { parentPort, workerData } from 'node:worker_threads';
 import { clientsOf } from '../contenders/cutcard/clients.js';
+import { sharingViews } from '../contenders/socket-line.js';
 import { checkPlay, seatBots } from './crowd.js';
 import { Pace } from './pace.js';
 
 const { url, tokens, tables, commandsPerSecond } = workerData;
-const [server, pace] = [clientsOf(url, tokens), new Pace({ commandsPerSecond })];
+const [server, pace] = [clientsOf(url, tokens, sharingViews()), new Pace({ commandsPerSecond })];
 
 async function report(result) {
   parentPort.postMessage(result);

@@ -11,12 +11,15 @@ export const PARTS = {
   rounds: (quick) => ({
     runs: quick ? 2 : 3,
     scenario: 'rounds',
-    cases: quick ? each(DURABLE, seconds(6, 4)) : each(Object.keys(CONTENDERS), seconds(10, 10)),
+    cases: quick ? each(DURABLE, seconds(6, 4)) : each(Object.keys(CONTENDERS), seconds(10, 20)),
   }),
   fanOut: (quick) => ({
     runs: quick ? 2 : 3,
     scenario: 'fan-out',
-    cases: each(['cutcard', 'colyseusMemory'], quick ? seconds(2, 4) : seconds(4, 8)),
+    // For a while after the crowd has joined, V8 is busy giving memory back.
+    cases: quick
+      ? each(['cutcard', 'colyseusDurable'], seconds(6, 6))
+      : each(['cutcard', 'colyseusDurable', 'colyseusMemory'], seconds(25, 15)),
   }),
   vrf: (quick) => ({
     runs: 3,
@@ -32,13 +35,15 @@ export const PARTS = {
       minesVrf: { game: 'mines', scheme: 'vrf', ...seconds(10, 8) },
     },
   }),
-  // Each player sends a command every 5 s.
   seated: () => ({
     runs: 1,
-    scenario: 'rounds',
+    scenario: 'seated',
+    // The load collects its garbage seldom and on few threads, since it shares the machine.
+    nodeFlags: ['--no-parallel-scavenge', '--heap-growing-percent=1000'],
+    // The larger one is long enough to take in several of the gateway's full collections.
     cases: {
-      1_000: { tables: 200, commandsPerSecond: 200, ...seconds(15, 15) },
-      10_000: { tables: 2_000, commandsPerSecond: 2_000, ...seconds(30, 30) },
+      1_000: { players: 1_000, ...seconds(15, 15) },
+      10_000: { players: 10_000, ...seconds(20, 130) },
     },
   }),
   manyTables: () => ({

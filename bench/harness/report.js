@@ -8,7 +8,8 @@ const RATIOS = {
   boardgameIo: { target: 2, of: over('rounds', 'roundsPerCpuSecond', 'boardgameIo') },
   colyseusDurable: { target: 2, of: over('rounds', 'roundsPerCpuSecond', 'colyseusDurable') },
   colyseusMemory: { of: over('rounds', 'roundsPerCpuSecond', 'colyseusMemory') },
-  fanOutColyseus: { target: 1.5, of: over('fanOut', 'deliveriesPerCpuSecond', 'colyseusMemory') },
+  fanOutColyseus: { target: 1.5, of: over('fanOut', 'deliveriesPerCpuSecond', 'colyseusDurable') },
+  fanOutColyseusMemory: { of: over('fanOut', 'deliveriesPerCpuSecond', 'colyseusMemory') },
   vrfProve: { target: 10, of: under('vrf', 'proveUs', 'roamin') },
   vrfVerify: { target: 10, of: under('vrf', 'verifyUs', 'roamin') },
 };

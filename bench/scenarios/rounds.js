@@ -4,15 +4,14 @@ import { SEATS } from '../contenders/game.js';
 import { checkPlay, seatBots, tableIds } from '../harness/crowd.js';
 import { Pace } from '../harness/pace.js';
 import { quantile } from '../harness/statistics.js';
-import { meter, residentKb } from '../harness/usage.js';
+import { meter } from '../harness/usage.js';
 
-/** Full tables at a steady pace: what a round costs, how long a command waits, and what a player weighs. */
+/** Full tables at a steady pace: what a round costs, and how long a command waits. */
 export async function run(stage, options) {
   const { contender = 'cutcard', tables = 500, commandsPerSecond = 2_000, game, scheme } = options;
   const { warmUpMs, measureMs } = options;
   const ids = tableIds(tables);
   const server = await startContender(contender, stage, ids, { game, scheme });
-  const emptyKb = residentKb(stage.server).now;
   const pace = new Pace({ commandsPerSecond });
   const seatingStartMs = performance.now();
   const bots = await seatBots(server, pace, ids, game);
@@ -42,7 +41,6 @@ export async function run(stage, options) {
     historyUsPerCommand: (1000 * historyMs) / commands,
     ackP50Ms: quantile(pace.latenciesMs, 0.5),
     ackP99Ms: quantile(pace.latenciesMs, 0.99),
-    kbPerConnection: (residentKb(stage.server).now - emptyKb) / bots.length,
     joinsPerSecond: (1000 * bots.length) / seatingMs,
   };
 }

@@ -3,9 +3,9 @@ import { BUY_IN } from '../game.js';
 import { SocketLine } from '../socket-line.js';
 
 /** Connects stock clients to a gateway. Each player takes one of the guests' tokens. */
-export function clientsOf(url, tokens) {
+export function clientsOf(url, tokens, nextView) {
   const connect = (token, onView = () => undefined) =>
-    new SocketLine(url, { auth: { token } }, onView).connected();
+    new SocketLine(url, { auth: { token } }, onView, nextView).connected();
   return {
     connect,
     async join(table, seat, onView) {
