@@ -88,7 +88,7 @@ export class Connections extends EventEmitter<{ left: [peer: Peer] }> implements
       );
       this.peers.add(peer);
       socket.on('disconnect', () => {
-        peer.end();
+        peer.isConnected = false;
         this.peers.delete(peer);
         this.emit('left', peer);
       });

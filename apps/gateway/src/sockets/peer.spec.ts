@@ -170,12 +170,9 @@ describe('a peer on a WebSocket', () => {
     expect(received).toEqual([]);
   });
 
-  test('writes no late ping to a file that gets it, once another peer has taken its connection over', async () => {
-    const due = new EventEmitter();
-    const gone = await connect(() => due.emit('ping'));
-    await once(due, 'ping');
+  test('writes nothing to a file that gets it, also if the connection has had a second peer', async () => {
+    const gone = await connect();
     const descriptor = Reflect.get(gone.streams.own, '_handle').fd;
-    gone.peer.end();
     const successor = new Peer(
       gone.socket,
       undefined,
@@ -188,7 +185,7 @@ describe('a peer on a WebSocket', () => {
     await gone.next('disconnect');
     const path = join(scratchDirectory('descriptors'), 'file');
     const files = Array.from({ length: 8 }, () => openSync(path, 'a'));
-    gone.peer.flush();
+    gone.send(news(1));
     files.forEach(closeSync);
     expect(files).toContain(descriptor);
     expect(readFileSync(path, 'utf8')).toBe('');

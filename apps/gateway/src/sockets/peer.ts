@@ -34,7 +34,9 @@ interface SocketInternals {
   onevent(packet: { id?: number; data?: unknown[] }): void;
 }
 
-interface Stream extends Duplex {
+interface Stream extends Omit<Duplex, 'write' | '_destroy'> {
+  write: (...args: unknown[]) => boolean;
+  _destroy: (...args: unknown[]) => void;
   readonly encrypted?: boolean;
   /** Its descriptor is negative on Windows. */
   readonly _handle?: { readonly fd: number } | null;
@@ -141,12 +143,6 @@ export class Peer {
     }
   }
 
-  /** Its socket has left. The connection may live on, and be taken over by another peer. */
-  end(): void {
-    this.isConnected = false;
-    this.descriptor = -1;
-  }
-
   drop(): void {
     drop(this.socket.conn);
   }
@@ -188,13 +184,15 @@ export class Peer {
 
   private takeOverWriting(engine: EngineInternals, stream: Stream): void {
     // A direct write must neither overtake what the stream holds, nor reach the descriptor's next owner.
-    stream.write = (...args: unknown[]): boolean => {
+    // A client that shakes hands again gives the stream another peer, and each of them must be told.
+    const { write, _destroy } = stream;
+    stream.write = (...args): boolean => {
       this.descriptor = -1;
-      return stock(stream).write.apply(stream, args as Parameters<Stream['write']>);
+      return write.apply(stream, args);
     };
     stream._destroy = (...args): void => {
       this.descriptor = -1;
-      stock(stream)._destroy.apply(stream, args);
+      _destroy.apply(stream, args);
     };
     engine.sendPacket = (type, ...rest): void => {
       if (type === 'ping') {
@@ -222,7 +220,7 @@ export class Peer {
 
   /** Straight to the kernel while the stream holds nothing back: its bookkeeping costs half as much again. */
   private write(stream: Stream, bytes: Buffer): void {
-    if (this.descriptor < 0 && this.isConnected) this.descriptor = freeDescriptor(stream);
+    if (this.descriptor < 0) this.descriptor = freeDescriptor(stream);
     let written = 0;
     try {
       if (this.descriptor >= 0) written = writeSync(this.descriptor, bytes, 0, bytes.length);
