@@ -216,7 +216,8 @@ test('at twice the backlog, buy-ins and new guests wait too, and a seated player
   await store.transfers.settled();
   expect(await sit('second')).toMatchObject({ code: 'service.backlog' });
   expect(await store.players.account(player)).toMatchObject({ balance: 1_000, tables: [] });
-  await sleep(500);
+  // The gateway has had no part in this, so it learns of it at a resting sweep.
+  await sleep(2_000);
   const response = await fetch(`${service.url}/api/guests`, { method: 'POST' });
   expect(await response.json()).toMatchObject({ code: 'service.backlog' });
 });

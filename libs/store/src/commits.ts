@@ -7,6 +7,7 @@ import type { ShardKeys } from './layout.js';
 import type { Link } from './link.js';
 import { loadScript, type Call } from './script.js';
 import type { TableSummary } from './summaries.js';
+import { MAX_GAP_MS } from './sweeper.js';
 import { describeDestination, describeSource, type CashOutTransfer, type Ticket } from './transfer.js';
 
 const commitScript = loadScript('commit');
@@ -113,6 +114,7 @@ export class Commits {
           doorbell: link.isReplicated,
           keep: KEPT_ENTRIES,
           maxLagMs: MAX_LAG_MS,
+          maxGapMs: MAX_GAP_MS,
           commits: batch.map(({ commit }) => describe(call, commit)),
         }),
       );

@@ -15,7 +15,7 @@ const RESTING_PAUSE_MS = 1_000;
 const NEAR_MS = 2_000;
 
 /** A longer gap between sweeps is downtime, and the table clock skips it. */
-const MAX_GAP_MS = 1_500;
+export const MAX_GAP_MS = 1_500;
 const SAVE_CLOCK_MS = 300;
 /** After a failure even a short gap is downtime, unless another gateway has just been sweeping. */
 const MAX_GAP_AFTER_FAILURE_MS = SAVE_CLOCK_MS + 2 * SWEEP_PAUSE_MS;

@@ -8,6 +8,7 @@
 --   'late'               it was decided too long ago by the table clock
 --   {'decided', outcome} its buy-in had been decided before, and nothing was written
 --include books
+--include clock
 --include fence
 
 local shards, logs = {}, {}
@@ -17,8 +18,8 @@ local listening = redis.call('PUBSUB', call.count, unpack(logs))
 
 local function shard_of(meta)
   if not shards[meta] then
-    local stored = redis.call('HMGET', meta, 'fence', 'clock')
-    shards[meta] = { fence = tonumber(stored[1] or 0), clock = tonumber(stored[2] or 0) }
+    local stored = redis.call('HMGET', meta, 'fence', 'real', 'clock')
+    shards[meta] = { fence = tonumber(stored[1] or 0), clock = (table_time(stored[2], stored[3])) }
   end
   return shards[meta]
 end

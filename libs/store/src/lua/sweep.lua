@@ -1,20 +1,15 @@
 -- Moves each shard's table clock on, and hands out the work that is due.
--- The clock follows Redis's own, but skips any gap in which no gateway swept: downtime costs no player a move.
 -- A gateway whose last sweep failed only probes: its scripts may be running while no move can be acknowledged.
 -- call: keys, isProbe, maxGapMs, saveEveryMs, claimMs, limit, shards [{meta, deadlines, pending, outbox}].
 -- Returns for each shard {now, fence, backlog, earliest deadline or nil, {due table...}, {pending transfer, its number, ...}}.
+--include clock
 --include fence
-
-local time = redis.call('TIME')
-local real = time[1] * 1000 + math.floor(time[2] / 1000)
 
 local function tick(meta)
   local stored = redis.call('HMGET', meta, 'real', 'clock')
-  local gap = real - (stored[1] or 0)
   if call.isProbe then return tonumber(stored[2] or real) end
-  local was_down = gap < 0 or gap > call.maxGapMs
-  local now = (stored[2] or real) + (was_down and 0 or gap)
-  if was_down or gap >= call.saveEveryMs then redis.call('HSET', meta, 'real', real, 'clock', now) end
+  local now, gap = table_time(stored[1], stored[2])
+  if not gap or gap >= call.saveEveryMs then redis.call('HSET', meta, 'real', real, 'clock', now) end
   return now
 end
 
