@@ -1,3 +1,4 @@
+import { connect } from 'node:net';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
 import { eventNumber } from '#protocol/events';
 import { Packet } from '#gateway/sockets/peer';
@@ -198,6 +199,19 @@ describe('commands', () => {
 });
 
 describe('coming back', () => {
+  test("more clients than Node's default of 511 can wait for a busy gateway", async () => {
+    const port = Number(new URL(service.url).port);
+    process.kill(service.pid, 'SIGSTOP');
+    const sockets = Array.from({ length: 700 }, () => connect(port, '127.0.0.1'));
+    try {
+      await until(() => sockets.every(({ connecting }) => !connecting));
+      expect(sockets.filter(({ readyState }) => readyState === 'open')).toHaveLength(700);
+    } finally {
+      process.kill(service.pid, 'SIGCONT');
+      for (const socket of sockets) socket.destroy();
+    }
+  });
+
   test('a client that names its last version gets the rest, and otherwise a snapshot', async () => {
     const table = await createTable(service);
     const away = new PlainClient(service.url);

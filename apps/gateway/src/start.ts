@@ -20,6 +20,10 @@ import { refusalOf } from './validate.js';
 
 const HEAP_PAUSE_MS = 1_000;
 const MAX_BODY_BYTES = 16 * 1024;
+/** A dead gateway's players all come at once, and one that finds this queue full waits a second or more. */
+const MAX_WAITING_CONNECTIONS = 8_192;
+
+type Listen = (...args: unknown[]) => Promise<unknown>;
 
 export interface Gateway {
   readonly url: string;
@@ -73,7 +77,8 @@ export async function startGateway(settings: Settings): Promise<Gateway> {
       }),
     );
     app.get(OpenApiController).app = app;
-    await app.listen(settings.port, settings.host);
+    // Nest hands these on to Node, though its types leave out the third.
+    await (app.listen as Listen).call(app, settings.port, settings.host, MAX_WAITING_CONNECTIONS);
   } catch (error) {
     await close();
     throw error;
