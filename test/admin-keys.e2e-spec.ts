@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from '@jest/globals';
 import { noteText } from '#protocol/note';
-import { eventually, TestAdmin } from './kit/admin.js';
+import { TestAdmin } from './kit/admin.js';
 import { runCli } from './kit/cli.js';
 import { MINES_BET, pickOnce, Seats } from './kit/seats.js';
 import { startService, type TestService } from './kit/service.js';
+import { until } from './kit/until.js';
 
 /** The full run is `ROTATION_BOTS=200 ROTATION_TURNS=20`. */
 const BOTS = Number(process.env.ROTATION_BOTS ?? 18);
@@ -54,7 +55,7 @@ describe('rotation', () => {
     const playing = tables.map((table, index) =>
       bots(table, shares[index]!, 5 * TURNS + 50, `${table}.jsonl`),
     );
-    await eventually(async () => (await totals()).seated > BOTS * 0.9, 60_000);
+    await until(async () => (await totals()).seated > BOTS * 0.9, 60_000);
     const before = await totals();
     for (let turn = 0; turn < TURNS; turn++) {
       for (const type of ['vrf', 'signing', 'master']) await admin.post('keys/rotate', { type });
@@ -74,7 +75,7 @@ describe('rotation', () => {
     const audit = await runCli(['audit', service.url, ...trust]);
     expect(audit.json).toMatchObject({ ok: true, problems: [] });
     expect(await keys()).toHaveLength(2 + 2 * TURNS);
-    await eventually(async () => (await keys()).filter((key) => key.hasSecret).length === 2);
+    await until(async () => (await keys()).filter((key) => key.hasSecret).length === 2);
     expect(service.output()).not.toContain('"level":50');
   }, 600_000);
 
@@ -87,14 +88,14 @@ describe('rotation', () => {
     await admin.post('keys/rotate', { type: 'master' });
     const oldNow = async () => (await keys()).find(({ id }) => id === old.id);
     expect(await oldNow()).toMatchObject({ status: 'retired', hasSecret: true });
-    await eventually(() => client.keys.vrfKey === fresh.publicKey);
+    await until(() => client.keys.vrfKey === fresh.publicKey);
 
     while (table.turn) await table.act(pickOnce(table.turn));
     const { status, record } = await verdict;
     expect(status).toBe('verified');
     expect(statement(record.commitment).vrfKey).toBe(old.publicKey);
     expect(statement(table.view.round!.commitment).vrfKey).toBe(fresh.publicKey);
-    await eventually(async () => !(await oldNow()).hasSecret);
+    await until(async () => !(await oldNow()).hasSecret);
     await table.leave();
   });
 

@@ -4,12 +4,13 @@ import { afterEach, beforeEach, expect, it } from '@jest/globals';
 import { KeyRotation } from '#store/key-rotation';
 import { MasterKeyFile } from '#store/master-keys';
 import { Store } from '#store/store';
-import { eventually, TestAdmin } from './kit/admin.js';
+import { TestAdmin } from './kit/admin.js';
 import { scratchDirectory } from './kit/child.js';
 import { runCli } from './kit/cli.js';
 import { startRedis, type TestRedis } from './kit/redis.js';
 import { MINES_BET, pickOnce, Seats } from './kit/seats.js';
 import { startService } from './kit/service.js';
+import { until } from './kit/until.js';
 
 let redis: TestRedis;
 let file: string;
@@ -80,7 +81,7 @@ it('reseals nothing until a gateway with its own copy of the file has the new ke
   const [, next] = await idsIn(file);
   copyFileSync(file, copy);
   expect((await admin.post('keys/rotate', { type: 'master' })).id).toBe(next);
-  await eventually(async () => (await idsIn(copy)).length === 1);
+  await until(async () => (await idsIn(copy)).length === 1);
   expect([await idsIn(file), await idsIn(copy), other.store.keyring.keys.master.id]).toEqual([
     [next],
     [next],
@@ -133,7 +134,7 @@ it('survives a crash after each step, with a round open', async () => {
   expect(readFileSync(file, 'utf8')).not.toContain(oldText.slice(2));
   goOn();
   expect((await verdict).status).toBe('verified');
-  await eventually(() => store.keyring.keys.held.filter(({ type }) => type === 'sealing').length === 1);
+  await until(() => store.keyring.keys.held.filter(({ type }) => type === 'sealing').length === 1);
 });
 
 it('names the file that it cannot add a key to', async () => {
@@ -156,16 +157,14 @@ it('reads a key file as an editor saves it, and drops a key from it', async () =
 it('rotates on a schedule once, however many gateways find it due', async () => {
   const peers = [await peer(), await peer(), await peer()];
   await peers[0]!.rotation.setSchedule({ vrf: 1 });
-  const made = await eventually(async () => {
+  const made = await until(async () => {
     const keys = (await Promise.all(peers.map(({ rotation }) => rotation.rotateDue()))).flat();
     return keys.length > 0 ? keys : undefined;
   });
   expect(made).toMatchObject([{ type: 'vrf' }]);
 
   const admin = new TestAdmin(await gateway());
-  await eventually(async () =>
-    (await admin.get('trail')).items.some(({ actor }: any) => actor === '(schedule)'),
-  );
+  await until(async () => (await admin.get('trail')).items.some(({ actor }: any) => actor === '(schedule)'));
   expect((await admin.cli('keys', 'schedule', 'vrf', 'off', '--json')).json).toEqual({
     ok: true,
     vrf: null,

@@ -4,9 +4,10 @@ import { afterAll, afterEach, beforeAll, describe, expect, it } from '@jest/glob
 import { PRESETS } from '#games/blackjack/rules';
 import { keysFor } from '#store/layout';
 import { createRedisClient } from '#store/redis-client';
-import { eventually, TestAdmin } from './kit/admin.js';
+import { TestAdmin } from './kit/admin.js';
 import { MINES_BET, pickOnce, Seats } from './kit/seats.js';
 import { startService, type TestService } from './kit/service.js';
+import { until } from './kit/until.js';
 
 let service: TestService;
 let admin: TestAdmin;
@@ -123,7 +124,7 @@ describe('tables', () => {
     expect(await admin.post('tables/closing/close')).toMatchObject({ status: 'closed', seated: 1 });
     const { status, bet } = await finish();
     expect(status).toBe('verified');
-    await eventually(async () => (await client.account()).tables.length === 0);
+    await until(async () => (await client.account()).tables.length === 0);
     const houseResult = bet!.staked - bet!.payout;
     expect((await client.account()).balance).toBe(1_000_000 - houseResult);
     const { items } = await admin.get('reports/daily?table=closing');
@@ -174,7 +175,7 @@ describe('players', () => {
     await redis.connect();
     await redis.multi().hset(keys.player(player), 'suspended', 1).sadd(keys.evictions, player).exec();
     await table.until(() => !table.seat);
-    await eventually(async () => (await redis.scard(keys.evictions)) === 0);
+    await until(async () => (await redis.scard(keys.evictions)) === 0);
     redis.disconnect();
     expect((await client.account()).balance).toBe(1_000_000);
   });

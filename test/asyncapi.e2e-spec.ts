@@ -7,7 +7,8 @@ import { DEFAULT_CLOCKS } from '#table/config';
 import { askRedis } from '../src/serve/redis-probe.js';
 import { TestAdmin } from './kit/admin.js';
 import { startService, type TestService } from './kit/service.js';
-import { createTable, deal, dealUntilTurn, finish, PlainClient, until } from './kit/socket.js';
+import { createTable, deal, dealUntilTurn, finish, PlainClient } from './kit/socket.js';
+import { until } from './kit/until.js';
 
 const document = parse(readFileSync('docs/asyncapi.yaml', 'utf8'), { maxAliasCount: -1 });
 const ajv = new Ajv({ strict: false, validateFormats: false }).addSchema(document, 'api');

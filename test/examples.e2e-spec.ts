@@ -8,7 +8,7 @@ import { TestAdmin } from './kit/admin.js';
 import { freePort, scratchDirectory, startChild } from './kit/child.js';
 import { runCli } from './kit/cli.js';
 import { startService, type TestService } from './kit/service.js';
-import { until } from './kit/socket.js';
+import { until } from './kit/until.js';
 
 const node = async (args: string[], env = {}) =>
   (await promisify(execFile)(process.execPath, args, { env: { ...process.env, ...env } })).stdout;

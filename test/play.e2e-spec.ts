@@ -7,7 +7,8 @@ import { gameNamed } from '#table/view';
 import { freePort, scratchDirectory } from './kit/child.js';
 import { runCli, startCli } from './kit/cli.js';
 import { startService, type TestService } from './kit/service.js';
-import { createTable, deal, finish, PlainClient, until } from './kit/socket.js';
+import { createTable, deal, finish, PlainClient } from './kit/socket.js';
+import { until } from './kit/until.js';
 
 const publishedVrf = createRequire(import.meta.url)('@roamin/ecvrf');
 

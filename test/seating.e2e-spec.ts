@@ -1,7 +1,8 @@
 import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
 import { DEFAULT_CLOCKS } from '#table/config';
 import { startService, type TestService } from './kit/service.js';
-import { createTable, dealUntilTurn, PlainClient, until } from './kit/socket.js';
+import { createTable, dealUntilTurn, PlainClient } from './kit/socket.js';
+import { until } from './kit/until.js';
 
 let service: TestService;
 beforeAll(async () => {

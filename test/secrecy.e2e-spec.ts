@@ -4,7 +4,8 @@ import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
 import { checkRecord } from '#audit/check-record';
 import { noteText } from '#protocol/note';
 import { startService, type TestService } from './kit/service.js';
-import { createTable, deal, finish, openStore, PlainClient, until } from './kit/socket.js';
+import { createTable, deal, finish, openStore, PlainClient } from './kit/socket.js';
+import { until } from './kit/until.js';
 
 let service: TestService;
 beforeAll(async () => {

@@ -4,10 +4,10 @@ import { afterEach, expect, test } from '@jest/globals';
 import { obtainProgram } from '../src/serve/programs.js';
 import { askRedis, redisIsReady } from '../src/serve/redis-probe.js';
 import { REDIS } from '../src/serve/redis-program.js';
-import { eventually } from './kit/admin.js';
 import { scratchDirectory, startChild } from './kit/child.js';
 import { runCli } from './kit/cli.js';
 import { startService, type ServiceOptions, type TestService } from './kit/service.js';
+import { until } from './kit/until.js';
 
 const running: TestService[] = [];
 afterEach(() => Promise.all(running.splice(0).map((service) => service.kill())));
@@ -55,7 +55,7 @@ test('in a long path with spaces, a write survives SIGKILL of Redis and then of 
   const first = await start({ dataDir });
   expect(await ask(first, 'SET mark 7')).toBe('+OK');
   process.kill(await redisPid(first), 'SIGKILL');
-  await eventually(async () => first.output().includes('starting it again') && redisIsReady(socketOf(first)));
+  await until(async () => first.output().includes('starting it again') && redisIsReady(socketOf(first)));
   expect(await ask(first, 'INCR mark')).toBe(':8');
 
   await first.kill();
@@ -63,7 +63,7 @@ test('in a long path with spaces, a write survives SIGKILL of Redis and then of 
   expect(await ask(second, 'INCR mark')).toBe(':9');
 
   await second.kill();
-  await eventually(() => !existsSync(join(dataDir, 'redis/redis.sock')));
+  await until(() => !existsSync(join(dataDir, 'redis/redis.sock')));
 });
 
 test('a Redis left running in the directory is stopped first, and damaged data is named', async () => {

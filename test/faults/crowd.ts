@@ -6,8 +6,8 @@ import { createJudge } from '#client/judge';
 import { loadFastestVrf } from '#dealer/vrf-fastest';
 import type { TableConfig } from '#protocol/table-view';
 import { Bot, strategyFor } from '../../src/play/bot.js';
-import { eventually } from '../kit/admin.js';
 import { PATIENCE_MS } from '../kit/replicas.js';
+import { until } from '../kit/until.js';
 import type { Command } from './auditor.js';
 import { Dice } from './dice.js';
 
@@ -59,11 +59,11 @@ export class Crowd {
   /** Waits until as many more hands have been played as this share of the bots. */
   async playsOn(share: number): Promise<void> {
     const wanted = this.verdicts.length + share * this.clients.length;
-    await eventually(() => this.verdicts.length >= wanted, PATIENCE_MS);
+    await until(() => this.verdicts.length >= wanted, PATIENCE_MS);
   }
 
   async isBack(): Promise<void> {
-    await eventually(() => this.away.size === 0, PATIENCE_MS).catch(() => {
+    await until(() => this.away.size === 0, PATIENCE_MS).catch(() => {
       for (const { player, state } of this.away)
         this.problems.push(`stuck: ${player} is ${state} without its table`);
       this.away.clear();
@@ -84,7 +84,7 @@ export class Crowd {
   /** Each bot finishes its round and cashes out. One that cannot is stuck. */
   async leave(): Promise<void> {
     this.isLeaving = true;
-    await eventually(() => this.playing.size === 0, PATIENCE_MS).catch(() => {
+    await until(() => this.playing.size === 0, PATIENCE_MS).catch(() => {
       for (const { player } of this.playing.keys()) {
         const last = this.commands.findLast((command) => command.player === player);
         this.problems.push(`stuck: after ${JSON.stringify(last)}`);

@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
 import { io } from 'socket.io-client';
-import { eventually, TestAdmin } from '../kit/admin.js';
+import { TestAdmin } from '../kit/admin.js';
 import { startBalancer } from '../kit/balancer.js';
 import { closeClients, playRound, quickest, seatGuest, smallBet } from '../kit/players.js';
 import { startRedis, type TestRedis } from '../kit/redis.js';
 import { startService } from '../kit/service.js';
+import { until } from '../kit/until.js';
 import { Crowd } from './crowd.js';
 import { readinessOf, Site } from './site.js';
 
@@ -61,7 +62,7 @@ test(
     await redis.restart();
     await site.ready();
 
-    await eventually(async () => (await stock.emitWithAck('watch', { table: id })).ok);
+    await until(async () => (await stock.emitWithAck('watch', { table: id })).ok);
     stock.close();
     const { event } = await table.act('pick:0');
     expect(event).toBeDefined();
@@ -101,7 +102,7 @@ test(
       for (const gateway of [...site.gateways]) {
         await crowd.playsOn(1);
         const stopped = gateway.stop();
-        await eventually(async () => (await readinessOf(gateway)) === 503);
+        await until(async () => (await readinessOf(gateway)) === 503);
         expect(await stopped).toBe(0);
         await site.replace(gateway);
       }

@@ -5,12 +5,12 @@ import { HOUSE, STORE_FORMAT, shardOf } from '#store/layout';
 import { Outbox } from '#store/outbox';
 import { SetupError } from '#store/setup-error';
 import { Store } from '#store/store';
-import { eventually } from '../kit/admin.js';
 import { openTable } from '../kit/backstage.js';
 import { freePort, scratchDirectory } from '../kit/child.js';
 import type { TestRedis } from '../kit/redis.js';
 import { startNode, startReplicaOf, whileFrozen } from '../kit/replicas.js';
 import { startSentinel } from '../kit/sentinel.js';
+import { until } from '../kit/until.js';
 
 const UNAVAILABLE = { ok: false, code: 'service.unavailable' };
 
@@ -55,8 +55,8 @@ async function expectRefusal(opening: Promise<Store>, message: string) {
 
 const pause = (store: Store, table: string) =>
   store.tables.submit(table, { type: 'set-status', status: 'paused' });
-const works = (store: Store, table: string) => eventually(async () => (await pause(store, table)).ok, 40_000);
-const refuses = (store: Store, table: string) => eventually(async () => !(await pause(store, table)).ok);
+const works = (store: Store, table: string) => until(async () => (await pause(store, table)).ok, 40_000);
+const refuses = (store: Store, table: string) => until(async () => !(await pause(store, table)).ok);
 
 test.each([
   ['appendonly', 'no', 'yes'],
@@ -84,10 +84,10 @@ test('a promoted master with unsafe settings takes no write until it is put righ
   for (const node of sentinel.nodes) if (node !== old) await node.call('CONFIG', 'SET', 'appendfsync', 'no');
   await sentinel.handOver(0);
   await sentinel.settled();
-  await eventually(() => reported.some((cause) => cause.includes('set appendfsync to always')));
+  await until(() => reported.some((cause) => cause.includes('set appendfsync to always')));
   expect(await pause(store, table)).toMatchObject(UNAVAILABLE);
   await (await sentinel.masterOf(0)).call('CONFIG', 'SET', 'appendfsync', 'always');
-  await eventually(async () => (await store.tables.submit(table, { type: 'confirm' })).ok);
+  await until(async () => (await store.tables.submit(table, { type: 'confirm' })).ok);
   expect(store.tables.peek(table)!.state!.view.status).toBe('open');
 }, 180_000);
 
@@ -105,8 +105,14 @@ test('an address of the wrong kind is refused with its remedy', async () => {
     'redis+sentinel://127.0.0.1:1',
     'redis+cluster://127.0.0.1:x',
     'redis+cluster://127.0.0.1:1,',
+    'redis://:50%@127.0.0.1:1',
+    'redis+cluster://:50%@127.0.0.1:1',
+    'redis+cluster://:a/b@127.0.0.1:1',
+    'redis+sentinel://:a#b@127.0.0.1:1/name',
   ])
     await expectRefusal(open(url), 'REDIS_URL must be');
+  await node.call('CONFIG', 'SET', 'requirepass', 'right');
+  await expectRefusal(open(`redis+cluster://:wrong@127.0.0.1:${node.port}`), 'WRONGPASS');
 });
 
 test('once a replica is attached, nothing is acknowledged or shown until it has it', async () => {
@@ -150,7 +156,7 @@ test('a full master with a replica still lets its outboxes be emptied', async ()
   const outbox = new Outbox((await open()).link);
   await redis.call('CONFIG', 'SET', 'maxmemory', '1');
   const { entries } = await outbox.read();
-  await outbox.mark({ origin: 'log', size: entries.length });
+  await outbox.mark({ origin: 'log', entries: entries.length });
   await outbox.clear(entries);
   expect([entries.length > 0, (await outbox.read()).entries]).toEqual([true, []]);
 });
@@ -168,13 +174,13 @@ test('the table clock stands still while the master answers and its replica does
   const store = await open();
   const clock = async () => Number(await redis.call('HGET', 'cutcard:{0}:meta', 'clock'));
   await whileFrozen([replica], async () => {
-    await eventually(() => !store.sweeper.isReachable);
+    await until(() => !store.sweeper.isReachable);
     const stoppedAt = await clock();
     await sleep(3_000);
     expect(await clock()).toBe(stoppedAt);
   });
   const stoppedAt = await clock();
-  await eventually(async () => (await clock()) > stoppedAt);
+  await until(async () => (await clock()) > stoppedAt);
 });
 
 test('a resting gateway fires the deadline of one that has died, and learns of its new key', async () => {
@@ -185,7 +191,7 @@ test('a resting gateway fires the deadline of one that has died, and learns of i
   await dying.transfers.buyIn({ player, name: 'Guest', commandId: 'a', asked: 'sit', table, amount: 1_000 });
   await dying.keyring.change((draft) => draft.rotate('signing'));
   const [shards] = resting.link.shardGroups;
-  await eventually(async () => {
+  await until(async () => {
     await resting.sweeper.sweepDue(shards!);
     return resting.tables.peek(table)?.state?.view.seats.length === 0;
   });
@@ -197,7 +203,7 @@ test('a gateway that was held up sets deadlines by the clock as it is now', asyn
   const table = await openTable(heldUp);
   await heldUp.stopJobs();
   const lastRead = heldUp.sweeper.now(shardOf(table));
-  await eventually(() => running.sweeper.now(shardOf(table)) > lastRead + 4_000, 40_000);
+  await until(() => running.sweeper.now(shardOf(table)) > lastRead + 4_000, 40_000);
   const decidedAt: number[] = [];
   heldUp.tables.on('committed', (_, entry) => decidedAt.push(entry.now));
   await pause(heldUp, table);

@@ -5,10 +5,10 @@ import { StoreUnavailableError } from '#store/link';
 import type { Script } from '#store/script';
 import type { Store } from '#store/store';
 import type { TableCopy } from '#store/table-copy';
-import { eventually } from '../kit/admin.js';
 import { openTable } from '../kit/backstage.js';
 import { scratchDirectory } from '../kit/child.js';
 import { startRedis } from '../kit/redis.js';
+import { until } from '../kit/until.js';
 import { audit, type Command, type Sighting } from './auditor.js';
 import { Dice } from './dice.js';
 import { ShakyStores } from './shaky-stores.js';
@@ -82,7 +82,7 @@ export async function simulate(plan: Plan): Promise<Outcome> {
     }
     stores.isShaking = true;
     const visits = Promise.all(players.map((player) => player.visit()));
-    const holds = (ask: () => unknown) => eventually(ask, patienceMs).then(Boolean, () => false);
+    const holds = (ask: () => unknown) => until(ask, patienceMs).then(Boolean, () => false);
     const played = () => commands.filter(({ type }) => type !== 'sit').length;
     for (let before = 0; before < plan.commands && (await holds(() => played() > before));) before = played();
 

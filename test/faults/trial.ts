@@ -1,8 +1,9 @@
 import pg from 'pg';
-import { eventually, TestAdmin } from '../kit/admin.js';
+import { TestAdmin } from '../kit/admin.js';
 import { openBackstage } from '../kit/backstage.js';
 import { runCli } from '../kit/cli.js';
 import { PATIENCE_MS, type ReplicatedRedis } from '../kit/replicas.js';
+import { until } from '../kit/until.js';
 import { audit } from './auditor.js';
 import { Crowd } from './crowd.js';
 import { Dice } from './dice.js';
@@ -84,7 +85,7 @@ async function inspect(site: Site, crowd: Crowd): Promise<{ problems: string[]; 
       wallets.set(player!, (await store.players.account(player!))!.balance);
     const ledger = await new TestAdmin(gateway).cli('ledger', 'check', '--json');
     if (!ledger.json?.ok) problems.push(`ledger check: ${ledger.stdout}${ledger.stderr}`);
-    await eventually(() => store.sweeper.sweepAll().then(() => store.sweeper.backlog === 0), PATIENCE_MS);
+    await until(() => store.sweeper.sweepAll().then(() => store.sweeper.backlog === 0), PATIENCE_MS);
     const audited = await runCli(['audit', site.url, '--json']);
     if (!audited.json?.ok) problems.push(`audit: ${audited.stdout}${audited.stderr}`);
 

@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { runCli, type CliResult } from './cli.js';
 import type { TestService } from './service.js';
 
@@ -57,17 +56,4 @@ export class TestAdmin {
       throw new Error(`${method} ${path}: ${reply.status} ${JSON.stringify(reply.body)}`);
     return reply.body;
   }
-}
-
-/** Asks until the answer is truthy, and gives it. */
-export async function eventually<Value>(
-  ask: () => Value | Promise<Value>,
-  timeoutMs = 45_000,
-): Promise<NonNullable<Value>> {
-  for (const deadlineMs = Date.now() + timeoutMs; Date.now() < deadlineMs;) {
-    const value = await ask();
-    if (value) return value;
-    await sleep(50);
-  }
-  throw new Error(`This never held: ${ask.toString()}`);
 }

@@ -1,5 +1,5 @@
-import { eventually } from './admin.js';
 import { startRedis, type TestRedis } from './redis.js';
+import { until } from './until.js';
 
 /** For every wait on servers, which a loaded machine can hold up for long. */
 export const PATIENCE_MS = 90_000;
@@ -39,7 +39,7 @@ export async function replicaPorts(master: TestRedis): Promise<number[]> {
 /** Asks until the answer is truthy. A server that is not up yet counts as no. */
 export function whenever<Value>(ask: () => Promise<Value>): Promise<NonNullable<Value>> {
   const lenient = () => ask().catch(() => undefined);
-  return eventually(Object.assign(lenient, { toString: () => ask.toString() }), PATIENCE_MS);
+  return until(Object.assign(lenient, { toString: () => ask.toString() }), PATIENCE_MS);
 }
 
 /** Freezes processes for as long as `meanwhile` takes. */

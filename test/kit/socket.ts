@@ -8,16 +8,7 @@ import { Store } from '#store/store';
 import { applyEvent, gameNamed, seatOf } from '#table/view';
 import type { TestService } from './service.js';
 import { tableConfig } from './table.js';
-
-/** Polls until a condition holds. The test's own timeout ends the wait. */
-export async function until<Value>(check: () => Value | Promise<Value>): Promise<NonNullable<Value>> {
-  for (const deadline = Date.now() + 50_000; Date.now() < deadline;) {
-    const value = await check();
-    if (value) return value;
-    await new Promise((resolve) => setTimeout(resolve, 5));
-  }
-  throw new Error(`never held: ${check.toString()}`);
-}
+import { until } from './until.js';
 
 /** Another gateway's view of a service's Redis. */
 export function openStore({ redisUrl, dataDir }: TestService): Promise<Store> {
