@@ -5,12 +5,12 @@ import Database from 'libsql';
 import { io, type Socket } from 'socket.io-client';
 import { keysFor } from '#store/layout';
 import type { Store } from '#store/store';
-import { eventually } from './kit/admin.js';
 import { openBackstage, openTable } from './kit/backstage.js';
 import { runCli } from './kit/cli.js';
 import { BUY_IN, closeClients, playRound, seatGuest, visit } from './kit/players.js';
 import { ask, closed, frame, rawSocket } from './kit/raw-socket.js';
 import { startService, type TestService } from './kit/service.js';
+import { until } from './kit/until.js';
 
 let service: TestService, store: Store;
 const sockets: Socket[] = [];
@@ -113,7 +113,7 @@ test('an address holds only so many connections, and gets each back when it clos
   await expect(stock(from('192.0.2.3'))).rejects.toMatchObject({ data: { code: 'limit.exceeded' } });
   await stock(from('192.0.2.4'));
   first!.close();
-  await eventually(() => stock(from('192.0.2.3')).catch(() => false));
+  await until(() => stock(from('192.0.2.3')).catch(() => false));
 });
 
 test('commands past the rate, or past those in flight, are each refused and can be sent again', async () => {
@@ -125,7 +125,7 @@ test('commands past the rate, or past those in flight, are each refused and can 
   await sleep(50);
   process.kill(service.pid, 'SIGCONT');
   expect(await inFlight).toEqual(new Set([undefined, 'limit.rate']));
-  await eventually(async () => (await codes(40, 'leaveLobby', {})).has('limit.rate'));
+  await until(async () => (await codes(40, 'leaveLobby', {})).has('limit.rate'));
   await sleep(100);
   expect(await socket.emitWithAck('leaveLobby', {})).toEqual({ ok: true });
 });
@@ -184,7 +184,7 @@ test('asking for unknown tables leaves no key and no subscription', async () => 
     expect(new Set(replies.map(({ code }) => code))).toEqual(new Set(['table.not-found']));
   }
   expect(await store.link.redis.keys('*ghost*')).toEqual([]);
-  await eventually(async () => (await store.link.redis.pubsub('CHANNELS', '*ghost*')).length === 0);
+  await until(async () => (await store.link.redis.pubsub('CHANNELS', '*ghost*')).length === 0);
   expect(await socket.emitWithAck('watch', { table: 'mines' })).toMatchObject({ ok: true });
 });
 
@@ -200,7 +200,7 @@ test('an abandoned guest expires and forfeits, but not one who is seated or has 
 
   await seenAt(seated.player!, 1);
   await seenAt(gone!.player!, 1);
-  await eventually(async () => !(await store.players.account(gone!.player!)));
+  await until(async () => !(await store.players.account(gone!.player!)));
   await expect(visit(service.url, { token: gone!.token })).rejects.toMatchObject({ code: 'auth.invalid' });
   expect(await store.link.redis.keys(`*${gone!.player}*`)).toEqual([]);
   expect((await seated.account()).balance).toBe(1_000_000 - BUY_IN);
@@ -212,7 +212,7 @@ test('an abandoned guest expires and forfeits, but not one who is seated or has 
   expect(check.json).toMatchObject({ ok: true });
   const history = new Database(`${service.dataDir}/history.db`);
   const forfeits = history.prepare("select player, amount from transfers where kind = 'forfeit'");
-  await eventually(() => forfeits.all().length > 0);
+  await until(() => forfeits.all().length > 0);
   expect(forfeits.all()).toEqual([{ player: gone!.player, amount: 1_000_000 }]);
   history.close();
 });

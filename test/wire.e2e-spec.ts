@@ -1,9 +1,12 @@
 import { connect } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
 import { eventNumber } from '#protocol/events';
-import { Packet } from '#gateway/sockets/peer';
+import { Packet } from '#gateway/sockets/packets';
+import { closed, rawSocket } from './kit/raw-socket.js';
 import { startService, type TestService } from './kit/service.js';
-import { createTable, deal, dealUntilTurn, finish, PlainClient, until } from './kit/socket.js';
+import { createTable, deal, dealUntilTurn, finish, PlainClient } from './kit/socket.js';
+import { until } from './kit/until.js';
 
 let service: TestService;
 beforeAll(async () => {
@@ -14,6 +17,14 @@ afterAll(() => service.stop());
 
 const seat = (table: string, count: number) =>
   Promise.all(Array.from({ length: count }, () => PlainClient.seated(service.url, table)));
+
+function expectEveryEvent({ received }: PlainClient) {
+  const [[first, snapshot], ...rest] = received as [[string, any], ...[string, any][]];
+  expect(first).toBe('snapshot');
+  let last = eventNumber(snapshot.version);
+  for (const [, { version, events }] of rest)
+    expect(eventNumber(version)).toBe((last += Number(events.length)));
+}
 
 describe('a stock client', () => {
   test.each([
@@ -28,16 +39,42 @@ describe('a stock client', () => {
     for (let count = 0; count < 5; count++) await finish(players, await deal(players));
     await until(() => spectator.version === players[0]!.version);
 
-    for (const { received } of [spectator, ...players]) {
-      const [[first, snapshot], ...rest] = received as [[string, any], ...[string, any][]];
-      expect(first).toBe('snapshot');
-      let last = eventNumber(snapshot.version);
-      for (const [, { version, events }] of rest)
-        expect(eventNumber(version)).toBe((last += Number(events.length)));
-    }
+    for (const client of [spectator, ...players]) expectEveryEvent(client);
     const late = new PlainClient(service.url, undefined, options);
     await late.send('watch', { table });
     expect(spectator.view).toEqual(late.view);
+  });
+
+  test('in a crowd gets every event once and in order, and can step out of it to play', async () => {
+    const table = await createTable(service);
+    const crowd = await Promise.all(Array.from({ length: 40 }, () => PlainClient.signedIn(service.url)));
+    await Promise.all(crowd.map((client) => client.send('watch', { table })));
+    const first = await PlainClient.seated(service.url, table);
+    await finish([first], await deal([first]));
+
+    const second = crowd[0]!;
+    const { seat } = await second.send('sit', { id: 'a', table, buyIn: 100_000 });
+    expect(second.seat).toMatchObject({ seat });
+    await finish([first, second], await deal([first, second]));
+    await second.send('leave', { id: 'b', table });
+    expect(second.seat).toBeUndefined();
+
+    await until(() => [first, ...crowd].every(({ version }) => version === second.version));
+    for (const client of crowd) {
+      expectEveryEvent(client);
+      expect(client.view).toEqual(first.view);
+    }
+  });
+
+  test('is kept for as long as it answers pings, and a silent connection is not', async () => {
+    const client = new PlainClient(service.url, undefined, { reconnection: false });
+    const silent = (await rawSocket(service.url)).resume();
+    const startedMs = performance.now();
+    await closed(silent);
+    expect(performance.now() - startedMs).toBeGreaterThan(9_000);
+    // Past the 20 s that the client waits for a ping.
+    await sleep(22_000 - (performance.now() - startedMs));
+    expect(client.socket.connected).toBe(true);
   });
 
   test.each([

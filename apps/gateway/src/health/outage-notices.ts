@@ -3,7 +3,7 @@ import { SHARDS, shardOf } from '#store/layout';
 import { Store } from '#store/store';
 import { Connections } from '../sockets/connections.js';
 import { Delivery } from '../sockets/delivery.js';
-import { Packet } from '../sockets/peer.js';
+import { Packet } from '../sockets/packets.js';
 
 const NOTICE_PAUSE_MS = 1_000;
 

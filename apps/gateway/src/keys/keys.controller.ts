@@ -6,7 +6,7 @@ import { CommandRouter } from '../sockets/command-router.js';
 import { Connections } from '../sockets/connections.js';
 import { Delivery } from '../sockets/delivery.js';
 import { KeysMessage } from '../sockets/messages.js';
-import { Packet } from '../sockets/peer.js';
+import { Packet } from '../sockets/packets.js';
 
 /** Publishes the key history, and tells every connection when it grows. */
 @Controller('api/keys')

@@ -1,4 +1,5 @@
 import { Bucket, type Rate } from './bucket.js';
+import type { LimitSettings } from './limit-settings.js';
 import type { Visitor } from './visitors.js';
 
 const MAX_IN_FLIGHT = 64;
@@ -12,30 +13,38 @@ const SHUT_OUT_MS = 2_000;
 
 /** What one connection may still send. */
 export class Allowance {
-  isCutOff = false;
+  isCutOff: boolean;
+  /** One more than its address may hold. */
+  readonly isTooMany: boolean;
   private readonly commands: Bucket;
   private readonly packets: Bucket;
   private inFlight = 0;
   private handshakes = 0;
 
   constructor(
-    rate: Rate,
+    {
+      commandsPerConnection: rate,
+      connectionsPerAddress,
+    }: Pick<LimitSettings, 'commandsPerConnection' | 'connectionsPerAddress'>,
     private readonly visitor: Visitor | undefined,
-    private readonly cut: () => void,
   ) {
+    this.isCutOff = (visitor?.shutUntilMs ?? 0) > performance.now();
+    this.isTooMany = (visitor?.connections ?? -1) >= connectionsPerAddress;
+    if (visitor && !this.isTooMany) visitor.connections++;
     const allowed = visitor || rate.perSecond > LOCAL_RATE.perSecond ? rate : LOCAL_RATE;
     this.commands = new Bucket(allowed);
     this.packets = new Bucket({ perSecond: 2 * allowed.perSecond, burst: 2 * allowed.burst });
   }
 
-  /** Counts a packet that Engine.IO handles, or a command that was refused. Too many are a flood. */
-  hear(isHandshake: boolean): void {
+  /** Counts a packet that is no command, or a command that was refused. False once they are a flood. */
+  hear(isHandshake: boolean): boolean {
+    if (this.isCutOff) return false;
     const nowMs = performance.now();
     if (isHandshake) this.handshakes++;
-    if (this.isCutOff || (this.handshakes <= MAX_HANDSHAKES && this.packets.take(nowMs))) return;
+    if (this.handshakes <= MAX_HANDSHAKES && this.packets.take(nowMs)) return true;
     this.isCutOff = true;
     if (this.visitor) this.visitor.shutUntilMs = nowMs + SHUT_OUT_MS;
-    this.cut();
+    return false;
   }
 
   /** Whether a command may be run. Either way, `end` must follow. */
@@ -50,5 +59,10 @@ export class Allowance {
 
   end(): void {
     this.inFlight--;
+  }
+
+  /** The connection has ended. */
+  release(): void {
+    if (this.visitor && !this.isTooMany) this.visitor.connections--;
   }
 }

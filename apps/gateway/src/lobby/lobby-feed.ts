@@ -5,7 +5,8 @@ import { CommandRouter } from '../sockets/command-router.js';
 import { Connections } from '../sockets/connections.js';
 import { Delivery } from '../sockets/delivery.js';
 import { EmptyMessage, LobbyMessage } from '../sockets/messages.js';
-import { Packet, type Peer } from '../sockets/peer.js';
+import { Packet } from '../sockets/packets.js';
+import type { Peer } from '../sockets/peer.js';
 import { Lobby } from './lobby.js';
 
 const UPDATE_PAUSE_MS = 1_000;

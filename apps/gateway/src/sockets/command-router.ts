@@ -2,10 +2,10 @@ import { EventEmitter, once } from 'node:events';
 import { Injectable } from '@nestjs/common';
 import type { CommandName, Commands } from '#protocol/commands';
 import { refuse, RefusalError, type Reply } from '#protocol/errors';
-import type { Allowance } from '../limits/allowance.js';
 import { Log } from '../log.js';
 import { messageReader } from '../validate.js';
-import { Packet, type CommandListener, type Peer } from './peer.js';
+import { Packet } from './packets.js';
+import type { Peer } from './peer.js';
 
 const MAX_ECHOED_NAME_CHARS = 40;
 
@@ -38,25 +38,14 @@ export class CommandRouter extends EventEmitter<RouterNews> {
     this.routes.set(name, (peer, payload) => handle(peer, read(payload)));
   }
 
-  listenerFor(allowance: Allowance): CommandListener {
-    return (peer, name, payload, ackId) => {
-      if (!allowance.isCutOff) void this.answer(peer, allowance, name, payload, ackId);
-    };
-  }
-
   /** Turns new commands away, and waits for the answers to those already taken. */
   async drain(): Promise<void> {
     this.isDraining = true;
     if (this.inFlight > 0) await once(this, 'idle');
   }
 
-  private async answer(
-    peer: Peer,
-    allowance: Allowance,
-    name: unknown,
-    payload: unknown,
-    ackId: number | undefined,
-  ): Promise<void> {
+  async answer(peer: Peer, name: unknown, payload: unknown, ackId: number | undefined): Promise<void> {
+    const { allowance } = peer;
     const startedMs = performance.now();
     const route = this.routes.get(name);
     let reply: Reply;
@@ -70,6 +59,7 @@ export class CommandRouter extends EventEmitter<RouterNews> {
       reply = error instanceof RefusalError ? refuse(error.code, error.message) : refuse('service.internal');
     }
     allowance.end();
+    if (allowance.isCutOff) peer.drop();
     const command = String(name).slice(0, MAX_ECHOED_NAME_CHARS);
     peer.queue(ackId === undefined ? Packet.of('reply', { command, reply }) : Packet.ack(ackId, reply));
     peer.flush();

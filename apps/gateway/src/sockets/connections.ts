@@ -13,15 +13,13 @@ import { LimitSettings } from '../limits/limit-settings.js';
 import { Visitors } from '../limits/visitors.js';
 import { Log } from '../log.js';
 import { CommandRouter } from './command-router.js';
-import { Delivery } from './delivery.js';
-import { drop, meter, Peer, releaseRequest, releaseUpgrade, type Line } from './peer.js';
+import { BEAT_MS, HEARTBEAT, Heartbeat } from './heartbeat.js';
+import { releaseUpgrade, type Engine } from './line.js';
+import { Peer, type PeerHost } from './peer.js';
 
 /** The handshake must have room for an operator's token. */
 const MAX_MESSAGE_BYTES = 10 * 1024;
 const HANDSHAKE_TIMEOUT_MS = 10_000;
-
-/** A waiting client gives up on a frozen gateway after their sum, which must be well within a move's clock. */
-const HEARTBEAT = { pingInterval: 10_000, pingTimeout: 10_000 };
 
 /** Admits connections. Without a token a peer may watch; a bad token is refused at the handshake. */
 @WebSocketGateway({
@@ -32,13 +30,26 @@ const HEARTBEAT = { pingInterval: 10_000, pingTimeout: 10_000 };
 })
 export class Connections extends EventEmitter<{ left: [peer: Peer] }> implements OnGatewayInit {
   readonly peers = new Set<Peer>();
-  /** Has no entry for a connection that is one too many for its address. */
-  private readonly allowances = new WeakMap<Line, Allowance>();
+  /** The connections that have yet to shake hands. */
+  private readonly strangers = new WeakMap<Engine, Peer>();
+  private readonly heartbeat = new Heartbeat(performance.now());
+  private readonly host: PeerHost = {
+    command: (peer, name, payload, ackId) => {
+      if (!peer.allowance.isCutOff) void this.router.answer(peer, name, payload, ackId);
+    },
+    takenOver: (peer) => {
+      this.heartbeat.add(peer);
+    },
+    ended: (peer) => {
+      peer.allowance.release();
+      this.heartbeat.delete(peer);
+      if (this.peers.delete(peer)) this.emit('left', peer);
+    },
+  };
 
   constructor(
     private readonly signIn: SignIn,
     private readonly router: CommandRouter,
-    private readonly delivery: Delivery,
     private readonly log: Log,
     private readonly limits: LimitSettings,
     private readonly visitors: Visitors,
@@ -46,6 +57,10 @@ export class Connections extends EventEmitter<{ left: [peer: Peer] }> implements
     store: Store,
   ) {
     super();
+    store.every(BEAT_MS, () => {
+      this.heartbeat.beat(performance.now());
+      return undefined;
+    });
     // A guest who stays connected never signs in again.
     store.every(RENEW_GUEST_MS, () => {
       const players = signIn.takesGuests
@@ -58,9 +73,11 @@ export class Connections extends EventEmitter<{ left: [peer: Peer] }> implements
   afterInit(server: Server): void {
     server.engine.use(releaseUpgrade);
     server.engine.use(this.door.admit);
-    server.engine.on('connection', (line: Line) => {
-      this.count(line);
-      releaseRequest(line);
+    server.engine.on('connection', (engine: Engine) => {
+      const allowance = new Allowance(this.limits, this.visitors.behind(engine.request));
+      const peer = new Peer(engine, allowance, this.host);
+      if (allowance.isCutOff) peer.drop();
+      else this.strangers.set(engine, peer);
     });
     server.use((socket, next) => {
       this.identify(socket).then(
@@ -77,46 +94,19 @@ export class Connections extends EventEmitter<{ left: [peer: Peer] }> implements
       );
     });
     server.on('connection', (socket) => {
-      const allowance = this.allowances.get(socket.conn);
-      if (!allowance) return;
-      const listener = this.router.listenerFor(allowance);
-      const peer = new Peer(
-        socket,
-        socket.data as Identity | undefined,
-        listener,
-        this.delivery.flushForPing,
-      );
-      this.peers.add(peer);
-      socket.on('disconnect', () => {
-        peer.isConnected = false;
-        this.peers.delete(peer);
-        this.emit('left', peer);
-      });
+      const peer = this.strangers.get(socket.conn);
+      this.strangers.delete(socket.conn);
+      if (peer) {
+        this.peers.add(peer);
+        peer.admit(socket, socket.data as Identity | undefined);
+      } else {
+        socket.conn.close();
+      }
     });
-  }
-
-  private count(line: Line): void {
-    const visitor = this.visitors.behind(line.request);
-    if (visitor && visitor.shutUntilMs > performance.now()) {
-      drop(line);
-      return;
-    }
-    const allowance = new Allowance(this.limits.commandsPerConnection, visitor, () => {
-      drop(line);
-    });
-    meter(line, (isHandshake) => {
-      allowance.hear(isHandshake);
-    });
-    if (visitor) {
-      if (visitor.connections >= this.limits.connectionsPerAddress) return;
-      visitor.connections++;
-      line.once('close', () => visitor.connections--);
-    }
-    this.allowances.set(line, allowance);
   }
 
   private async identify(socket: Socket): Promise<Identity | undefined> {
-    if (!this.allowances.has(socket.conn)) {
+    if (this.strangers.get(socket.conn)?.allowance.isTooMany) {
       const most = this.limits.connectionsPerAddress;
       throw new RefusalError('limit.exceeded', `An address can hold ${most} connections at most.`);
     }

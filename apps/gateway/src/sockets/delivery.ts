@@ -1,23 +1,20 @@
 import { Injectable } from '@nestjs/common';
 import { Settings } from '../settings.js';
-import type { Packet, Peer } from './peer.js';
+import type { Packet } from './packets.js';
+import type { Peer } from './peer.js';
 
 /** How many writes are made before commands get a turn again. */
-const WRITES_PER_TURN = 512;
-
-/** Well within the time that either side waits for the heartbeat. */
-const PING_DELAY_MS = 1_000;
+export const WRITES_PER_TURN = 256;
 
 /** Decides when peers are written to. A write costs far more than what is in it, so few are made. */
 @Injectable()
 export class Delivery {
-  private urgent: Peer[] = [];
-  private readonly flushLater: (peer: Peer) => void;
-  /** Sees to it that a ping goes out, if no news has taken it along by then. */
-  readonly flushForPing = flusherAfter(PING_DELAY_MS);
+  readonly delayMs: number;
+  private readonly urgent: Peer[] = [];
+  private readonly waiting: Peer[] = [];
 
   constructor(settings: Settings) {
-    this.flushLater = flusherAfter(settings.deliveryDelayMs);
+    this.delayMs = settings.deliveryDelayMs;
   }
 
   /** Sends in this turn of the event loop, but after any acknowledgement that can share the write. */
@@ -29,30 +26,20 @@ export class Delivery {
   /** Sends within the delivery delay. */
   later(peer: Peer, packet: Packet): void {
     // Whatever queued an earlier packet has seen to its flush.
-    if (peer.queue(packet)) this.flushLater(peer);
+    if (peer.queue(packet) && this.waiting.push(peer) === 1)
+      setTimeout(this.flushWaiting, this.delayMs).unref();
   }
 
   private readonly flushUrgent = (): void => {
-    const peers = this.urgent;
-    this.urgent = [];
-    for (const peer of peers) peer.flush();
+    for (const peer of this.urgent.splice(0)) peer.flush();
+  };
+
+  private readonly flushWaiting = (): void => {
+    flushInTurns(this.waiting.splice(0));
   };
 }
 
-/** The peers that it is given are flushed together, that long after the first. */
-function flusherAfter(delayMs: number): (peer: Peer) => void {
-  let waiting: Peer[] = [];
-  const flush = (): void => {
-    const peers = waiting;
-    waiting = [];
-    flushInTurns(peers, 0);
-  };
-  return (peer) => {
-    if (waiting.push(peer) === 1) setTimeout(flush, delayMs).unref();
-  };
-}
-
-function flushInTurns(peers: readonly Peer[], from: number): void {
+export function flushInTurns(peers: readonly Peer[], from = 0): void {
   const to = from + WRITES_PER_TURN;
   for (const peer of peers.slice(from, to)) peer.flush();
   if (to < peers.length) setImmediate(flushInTurns, peers, to);

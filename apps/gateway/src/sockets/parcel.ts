@@ -31,6 +31,10 @@ export class Parcel {
     return this.longer;
   }
 
+  withAll({ messages }: Parcel): Parcel {
+    return messages.reduce<Parcel>((parcel, message) => parcel.with(message), this);
+  }
+
   get messages(): Message[] {
     const messages = [this.last];
     for (let parcel = this.before; parcel; parcel = parcel.before) messages.push(parcel.last);

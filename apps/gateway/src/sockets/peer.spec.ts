@@ -1,56 +1,79 @@
 import { EventEmitter, once } from 'node:events';
 import { closeSync, openSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo, Socket as TcpSocket } from 'node:net';
 import { join } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, beforeEach, describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { Server } from 'socket.io';
-import { io } from 'socket.io-client';
+import { io, type Socket as Client } from 'socket.io-client';
 import { scratchDirectory } from '../../../../test/kit/child.js';
 import { frame } from '../../../../test/kit/raw-socket.js';
-import { Packet, Peer, releaseUpgrade, type CommandListener } from './peer.js';
+import { until } from '../../../../test/kit/until.js';
+import { Allowance } from '../limits/allowance.js';
+import { releaseUpgrade } from './line.js';
+import { Packet } from './packets.js';
+import { Peer, type PeerHost } from './peer.js';
+
+const LIMITS = { commandsPerConnection: { perSecond: 1e6, burst: 1e6 }, connectionsPerAddress: 1 };
 
 let server: Server;
 let url: string;
 let commands: unknown[][];
+const clients: Client[] = [];
 
 beforeEach(async () => {
   const http = createServer().listen(0, '127.0.0.1');
   await once(http, 'listening');
   url = `http://127.0.0.1:${(http.address() as AddressInfo).port}`;
-  server = new Server(http, { pingInterval: 50 });
+  server = new Server(http);
   commands = [];
 });
-afterEach(() => server.close());
+afterEach(() => {
+  for (const client of clients.splice(0)) client.close();
+  return server.close();
+});
 
 const news = (length: number, padding = '') => Packet.of('keys', { length, padding } as { length: number });
 
-/** A stock client whose peer has written once and answered once, and so has taken over the WebSocket. */
-async function connect(pingIsDue = (peer: Peer) => peer.flush()) {
-  const client = io(url, { transports: ['websocket'], forceNew: true, reconnection: false });
-  const next = (name: string) => new Promise((resolve) => client.once(name, resolve));
-  const [[socket]] = await Promise.all([once(server, 'connection'), next('connect')]);
-  const listener: CommandListener = (_, name, payload, ackId) => {
-    commands.push([name, payload]);
-    if (ackId !== undefined) send(Packet.ack(ackId, { ok: true }));
-  };
-  const peer = new Peer(socket, undefined, listener, pingIsDue);
+/** A stock client and its peer, who have exchanged one command. */
+async function connect(transports = ['websocket'], upgrade = true) {
+  const host = Object.assign(new EventEmitter(), {
+    command(_, name, payload, ackId) {
+      commands.push([name, payload]);
+      if (ackId !== undefined) send(Packet.ack(ackId, { ok: true }));
+    },
+    takenOver: () => void host.emit('takenOver'),
+    ended: () => void host.emit('ended'),
+  } satisfies PeerHost);
+  let peer!: Peer;
   const send = (packet: Packet) => {
     peer.queue(packet);
     peer.flush();
   };
-  send(news(0));
-  await client.emitWithAck('me');
-  commands = [];
+  server.engine.once(
+    'connection',
+    (engine) => (peer = new Peer(engine, new Allowance(LIMITS, undefined), host)),
+  );
+  server.once('connection', (socket) => peer.admit(socket, undefined));
+
+  const client = io(url, { transports, upgrade, forceNew: true, reconnection: false });
+  clients.push(client);
+  const next = (name: string) => new Promise((resolve) => client.once(name, resolve));
   const received: number[] = [];
   client.on('keys', ({ length }) => received.push(length));
-  const streams: { own: TcpSocket; clients: TcpSocket } = {
-    own: socket.conn.transport.socket._socket,
-    clients: Reflect.get(client.io.engine.transport, 'ws')._socket,
+  await client.emitWithAck('me');
+  commands = [];
+  const streams = {
+    get own(): TcpSocket {
+      return Reflect.get(peer, 'webSocket')._socket;
+    },
+    get clients(): TcpSocket {
+      return Reflect.get(client.io.engine.transport, 'ws')._socket;
+    },
   };
-  return { client, next, socket, peer, send, received, streams };
+  return { client, next, host, peer, send, received, streams };
 }
 
 test("an upgrade's stand-in response is let go, and the connection's end is still noticed", async () => {
@@ -61,15 +84,87 @@ test("an upgrade's stand-in response is let go, and the connection's end is stil
     heard.push('upgrade');
     next();
   });
-  const { socket, streams } = await connect();
+  const { host, streams } = await connect();
   streams.clients.destroy();
-  await once(socket, 'disconnect');
+  await once(host, 'ended');
   expect(heard).toEqual(['upgrade']);
 });
 
-describe('a peer on a WebSocket', () => {
+test('news and commands keep their order while a client moves from polling to a WebSocket', async () => {
+  // The upgrade is held back until the traffic has begun.
+  const gate = new EventEmitter();
+  server.engine.use((request: IncomingMessage, _: unknown, next: () => void) =>
+    request.headers.upgrade ? gate.once('open', next) : next(),
+  );
+  const { client, host, send, received } = await connect(['polling', 'websocket']);
+  const sent: number[] = [];
+  let takenOverAt = Infinity;
+  host.on('takenOver', () => (takenOverAt = sent.length));
+  while (sent.length < takenOverAt + 20) {
+    send(news(sent.push(sent.length + 1)));
+    client.emit('say', sent.length);
+    if (sent.length > 20) gate.emit('open');
+    await sleep(1);
+  }
+  await client.emitWithAck('me');
+  expect(received).toEqual(sent);
+  expect(commands).toEqual([...sent.map((count) => ['say', count]), ['me', undefined]]);
+  expect(server.engine.clientsCount).toBe(0);
+});
+
+test('a connection that Engine.IO has begun to close is not taken over, since it may have lost packets', async () => {
+  const gate = new EventEmitter();
+  server.engine.use((request: IncomingMessage, _: unknown, next: () => void) =>
+    request.headers.upgrade ? gate.once('open', next) : next(),
+  );
+  const { host, next, peer } = await connect(['polling', 'websocket']);
+  const heard: string[] = [];
+  host.on('takenOver', () => heard.push('takenOver'));
+  const engine = Reflect.get(peer, 'engine');
+  engine.prependOnceListener('upgrade', () => (engine.readyState = 'closing'));
+  await until(() => gate.emit('open'));
+  await Promise.race([once(host, 'takenOver'), next('disconnect')]);
+  expect(heard).toEqual([]);
+});
+
+describe.each(['websocket', 'polling'])('a peer on %s', (transport) => {
+  test.each([
+    ['says goodbye', (client: Client) => client.close()],
+    ['leaves the namespace and keeps the connection', (client: Client) => client.io.engine.write('1')],
+    ['shakes hands again', (client: Client) => client.io.engine.write('0')],
+    ...['2["me"', '21["me"]]', '2{}', '2[{}]', '9'].map(
+      (text) =>
+        [`sends the malformed packet ${text}`, (client: Client) => client.io.engine.write(text)] as const,
+    ),
+  ])('ends once when its client %s', async (_, act) => {
+    const { client, next, host, peer } = await connect([transport], false);
+    let ends = 0;
+    host.on('ended', () => ends++);
+    const ending = Promise.all([once(host, 'ended'), next('disconnect')]);
+    act(client);
+    await ending;
+    peer.drop();
+    await setImmediate();
+    expect([ends, peer.isConnected, commands]).toEqual([1, false, []]);
+  });
+
+  test('refuses another namespace, and goes on serving the main one', async () => {
+    const { client } = await connect([transport], false);
+    const error = await new Promise((resolve) =>
+      client.io.socket('/other').connect().on('connect_error', resolve),
+    );
+    expect(error).toMatchObject({ message: 'Invalid namespace' });
+    expect(await client.emitWithAck('me')).toEqual({ ok: true });
+  });
+
+  test('is a network fault to its client when it is dropped', async () => {
+    const { next, peer } = await connect([transport], false);
+    peer.drop();
+    expect(await next('disconnect')).toMatch(/^transport (close|error)$/);
+  });
+
   test('takes commands in order, with and without a callback, and with binary parts', async () => {
-    const { client } = await connect();
+    const { client } = await connect([transport], false);
     client.emit('first', { text: 'é' });
     expect(await client.emitWithAck('second', null)).toEqual({ ok: true });
     await client.emitWithAck('third', Buffer.from('bytes'));
@@ -79,18 +174,30 @@ describe('a peer on a WebSocket', () => {
       ['third', Buffer.from('bytes')],
     ]);
   });
+});
+
+describe('a peer on a WebSocket', () => {
+  test('is forgotten by Socket.IO, whose heartbeat stops', async () => {
+    server.engine.opts.pingInterval = 20;
+    const { client } = await connect();
+    const packets: string[] = [];
+    client.io.engine.on('packet', ({ type }) => packets.push(type));
+    await sleep(100);
+    await client.emitWithAck('me');
+    expect([server.engine.clientsCount, server.sockets.sockets.size, packets]).toEqual([0, 0, ['message']]);
+  });
 
   test('reads an ordinary command without the WebSocket library', async () => {
-    const { client, socket } = await connect();
+    const { client, peer } = await connect();
     const seen: string[] = [];
-    socket.conn.transport.socket.on('message', (bytes: Buffer) => seen.push(String(bytes)));
+    Reflect.get(peer, 'webSocket').on('message', (bytes: Buffer) => seen.push(String(bytes)));
     await client.emitWithAck('plain');
     await client.emitWithAck('é');
     expect(seen.filter((text) => text.startsWith('42'))).toEqual([expect.stringContaining('é')]);
   });
 
   test('takes the same commands however their bytes are cut up', async () => {
-    const { streams } = await connect(() => undefined);
+    const { streams } = await connect();
     const pieces = fc.array(fc.tuple(fc.string({ unit: 'grapheme', maxLength: 200 }), fc.boolean()), {
       maxLength: 5,
     });
@@ -116,30 +223,25 @@ describe('a peer on a WebSocket', () => {
     ['the rest of a frame', (inner: Buffer) => frame(inner, 2).subarray(0, -inner.length)],
     ['part of a message', () => frame('42["start', 1, false)],
     ['sent after the goodbye', () => frame('', 8)],
+    ['sent after leaving the namespace', () => frame('41')],
   ])('takes no command from bytes that are %s', async (_, before) => {
-    const { client, streams } = await connect(() => undefined);
+    const { streams } = await connect();
     const inner = frame('42["smuggled"]');
     streams.own.push(before(inner));
     streams.own.push(inner);
     await setImmediate();
-    client.close();
     expect(commands).toEqual([]);
   });
 
-  test('sends a ping along with the next news', async () => {
-    const due = new EventEmitter();
-    const { socket, send, received } = await connect(() => due.emit('ping'));
-    await once(due, 'ping');
+  test('sends a ping along with the next news, and hears the answer', async () => {
+    const { client, peer, send } = await connect();
+    const packets: string[] = [];
+    client.io.engine.on('packet', ({ type }) => packets.push(type));
+    peer.silentTurns = 1;
+    peer.ping();
     send(news(1));
-    await once(socket.conn, 'heartbeat');
-    expect(received).toEqual([1]);
-  });
-
-  test.each(['2["me"', '21["me"]]', '2{}', '2[{}]'])('is closed by the malformed packet %s', async (text) => {
-    const { client, next } = await connect();
-    client.io.engine.write(text);
-    await next('disconnect');
-    expect(commands).toEqual([]);
+    await until(() => peer.silentTurns === 0);
+    expect(packets).toEqual(['message', 'ping']);
   });
 
   test('keeps its packets whole and in order when the socket fills up', async () => {
@@ -152,38 +254,12 @@ describe('a peer on a WebSocket', () => {
     expect(received).toEqual(sent);
   });
 
-  test('keeps up the heartbeat, and can still be disconnected politely', async () => {
-    const { client, next, socket } = await connect();
-    for (let beats = 0; beats < 3; beats++) await once(socket.conn, 'heartbeat');
-    socket.disconnect();
-    expect(await next('disconnect')).toBe('io server disconnect');
-    client.close();
-  });
-
-  test('writes nothing to the connection that gets its descriptor next', async () => {
-    const gone = await connect();
-    gone.streams.own.destroy();
-    await gone.next('disconnect');
-    const { client, received } = await connect();
-    gone.send(news(1));
-    await client.emitWithAck('me');
-    expect(received).toEqual([]);
-  });
-
-  test('writes nothing to a file that gets it, also if the connection has had a second peer', async () => {
+  test('writes nothing to a file that gets its descriptor next', async () => {
     const gone = await connect();
     const descriptor = Reflect.get(gone.streams.own, '_handle').fd;
-    const successor = new Peer(
-      gone.socket,
-      undefined,
-      () => undefined,
-      () => undefined,
-    );
-    successor.queue(news(0));
-    successor.flush();
-    gone.streams.own.destroy();
-    await gone.next('disconnect');
     const path = join(scratchDirectory('descriptors'), 'file');
+    // In one turn, so that the peer has not yet heard of its end.
+    gone.streams.own.destroy();
     const files = Array.from({ length: 8 }, () => openSync(path, 'a'));
     gone.send(news(1));
     files.forEach(closeSync);

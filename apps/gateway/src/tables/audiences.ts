@@ -1,23 +1,20 @@
 import { Injectable } from '@nestjs/common';
 import { MAX_TABLES_PER_CONNECTION } from '#protocol/commands';
 import { RefusalError } from '#protocol/errors';
-import type { TableEvent, Version } from '#protocol/events';
+import type { Version } from '#protocol/events';
 import type { TableTime, TableView } from '#protocol/table-view';
 import type { Entry } from '#store/entry';
 import { Store } from '#store/store';
 import type { TableCopy } from '#store/table-copy';
-import { liveBetAt, seatOf } from '#table/view';
 import { Connections } from '../sockets/connections.js';
 import { Delivery } from '../sockets/delivery.js';
-import { Packet, type Peer } from '../sockets/peer.js';
+import { Packet } from '../sockets/packets.js';
+import type { Peer } from '../sockets/peer.js';
+import { Audience } from './audience.js';
 
-/** After these a seated player may have something to do, so they are not held back. */
-const CALLS_TO_ACT = new Set<TableEvent['type']>(['committed', 'locked', 'dealt']);
-
-interface Audience {
-  /** Those who have the table's current version. */
-  readonly peers: Set<Peer>;
-  /** Those, and the ones still waiting for it, each with how many of its requests have not failed. */
+interface Watched {
+  readonly audience: Audience;
+  /** Its peers, and the ones still waiting to join it, each with how many of its requests have not failed. */
   readonly holders: Map<Peer, number>;
   readonly following: Promise<void>;
 }
@@ -25,7 +22,7 @@ interface Audience {
 /** Who is watching which table on this gateway, and getting each commit's events to them. */
 @Injectable()
 export class Audiences {
-  private readonly byTable = new Map<string, Audience>();
+  private readonly byTable = new Map<string, Watched>();
   private readonly spectators = new Map<string, number>();
   /** The tables whose seats or audience have changed since their spectators were counted. */
   private readonly uncounted = new Set<string>();
@@ -39,11 +36,10 @@ export class Audiences {
       this.announce(copy, entry);
     });
     store.tables.on('replaced', (copy) => {
-      const peers = this.byTable.get(copy.id)?.peers;
-      if (!peers?.size || !copy.state) return;
+      const audience = this.byTable.get(copy.id)?.audience;
+      if (!audience || audience.isEmpty || !copy.state) return;
       this.uncounted.add(copy.id);
-      const packet = this.snapshotOf(copy, copy.state.view);
-      for (const peer of peers) delivery.soon(peer, packet);
+      audience.announceSnapshot(this.snapshotOf(copy, copy.state.view), copy.state.view);
     });
     connections.on('left', (peer) => {
       for (const table of peer.tables) this.remove(peer, table);
@@ -54,29 +50,31 @@ export class Audiences {
   async add(peer: Peer, table: string, since?: Version): Promise<{ version: Version; now: TableTime }> {
     if (!peer.isConnected) throw new RefusalError('service.unavailable');
     this.checkRoom(peer, table);
-    let audience = this.byTable.get(table);
-    if (!audience) {
-      audience = { peers: new Set(), holders: new Map(), following: this.store.tables.follow(table) };
-      this.byTable.set(table, audience);
+    let watched = this.byTable.get(table);
+    if (!watched) {
+      const following = this.store.tables.follow(table);
+      watched = { audience: new Audience(this.delivery), holders: new Map(), following };
+      this.byTable.set(table, watched);
     }
-    audience.holders.set(peer, (audience.holders.get(peer) ?? 0) + 1);
+    const { audience, holders, following } = watched;
+    holders.set(peer, (holders.get(peer) ?? 0) + 1);
     peer.tables.add(table);
     try {
-      await audience.following;
+      await following;
       const copy = await this.store.tables.read(table);
       const later = since === undefined ? [] : await copy.readAfter(since);
       // The peer is brought to exactly the copy's version, since it hears of the rest as the copy does.
       const missed = later.slice(0, later.findIndex(({ version }) => version === copy.version) + 1);
       if (missed.length === 0 && since !== copy.version) peer.queue(this.snapshotOf(copy, copy.state.view));
       for (const entry of missed) peer.queue(eventsOf(table, entry));
-      if (audience.holders.has(peer)) audience.peers.add(peer);
+      if (holders.has(peer)) audience.add(peer);
       this.uncounted.add(table);
       return { version: copy.version, now: this.store.sweeper.now(copy.keys.shard) };
     } catch (error) {
       // A client that reconnects may ask twice, and the other request may yet succeed.
-      const requests = audience.holders.get(peer);
+      const requests = holders.get(peer);
       if (requests === 1) this.remove(peer, table);
-      else if (requests) audience.holders.set(peer, requests - 1);
+      else if (requests) holders.set(peer, requests - 1);
       throw error;
     }
   }
@@ -91,11 +89,12 @@ export class Audiences {
   }
 
   remove(peer: Peer, table: string): void {
-    const audience = this.byTable.get(table);
+    const watched = this.byTable.get(table);
     peer.tables.delete(table);
-    if (audience?.peers.delete(peer)) this.uncounted.add(table);
-    audience?.holders.delete(peer);
-    if (audience?.holders.size !== 0) return;
+    if (!watched?.holders.delete(peer)) return;
+    watched.audience.delete(peer);
+    this.uncounted.add(table);
+    if (watched.holders.size > 0) return;
     this.byTable.delete(table);
     this.store.tables.unfollow(table);
   }
@@ -104,10 +103,8 @@ export class Audiences {
   spectatorCounts(): Record<string, number> {
     for (const table of this.uncounted) {
       const view = this.store.tables.peek(table)?.state?.view;
-      const { length } = [...(this.byTable.get(table)?.peers ?? [])].filter(
-        ({ identity }) => !(view && identity && seatOf(view, identity.player)),
-      );
-      if (length > 0) this.spectators.set(table, length);
+      const count = this.byTable.get(table)?.audience.countSpectators(view);
+      if (count) this.spectators.set(table, count);
       else this.spectators.delete(table);
     }
     this.uncounted.clear();
@@ -115,17 +112,11 @@ export class Audiences {
   }
 
   private announce(copy: TableCopy, entry: Entry): void {
-    const peers = this.byTable.get(copy.id)?.peers;
-    if (!peers?.size || !copy.state) return;
-    if (entry.change.events.some(({ type }) => type === 'sat' || type === 'left'))
-      this.uncounted.add(copy.id);
-    const packet = eventsOf(copy.id, entry);
-    const called = playersCalled(copy.state.view, entry.change.events);
-    for (const peer of peers) {
-      const isCalled = called.length > 0 && peer.identity && called.includes(peer.identity.player);
-      if (isCalled) this.delivery.soon(peer, packet);
-      else this.delivery.later(peer, packet);
-    }
+    const audience = this.byTable.get(copy.id)?.audience;
+    if (!audience || audience.isEmpty || !copy.state) return;
+    const { events } = entry.change;
+    if (events.some(({ type }) => type === 'sat' || type === 'left')) this.uncounted.add(copy.id);
+    audience.announce(eventsOf(copy.id, entry), copy.state.view, events);
   }
 
   private snapshotOf({ id: table, version, keys }: TableCopy, view: TableView): Packet {
@@ -138,14 +129,4 @@ function eventsOf(table: string, { version, now, eventsJson }: Entry): Packet {
     'events',
     `{"table":"${table}","version":"${version}","now":${now},"events":${eventsJson}}`,
   );
-}
-
-/** The players whom these events ask for a bet, a seed or a move. */
-function playersCalled(view: TableView, events: readonly TableEvent[]): string[] {
-  if (events.some(({ type }) => CALLS_TO_ACT.has(type))) return view.seats.map(({ player }) => player);
-  const last = events.at(-1);
-  if (last?.type !== 'moved') return [];
-  return view.seats
-    .filter(({ seat }) => liveBetAt(view.round, seat)?.moveDeadline === last.moveDeadline)
-    .map(({ player }) => player);
 }
