@@ -65,9 +65,10 @@ export function readSettings(env: NodeJS.ProcessEnv, place: Place): Settings {
 export function databasePlace({ variables, dataDir }: Settings): DatabasePlace {
   const url = variables.text('DATABASE_URL');
   if (url === undefined) return { file: join(dataDir, 'history.db') };
-  if (/^postgres(ql)?:\/\//.test(url)) return { url };
+  // The host is left out for a Unix socket.
+  if (/^postgres(ql)?:\/\//.test(url) && URL.canParse(url.replace('@/', '@host/'))) return { url };
   throw new SetupError(
-    'DATABASE_URL must be a PostgreSQL address, such as postgres://user:password@host/database',
+    'DATABASE_URL must be a PostgreSQL address, such as postgres://user:password@host/database, with any / ? # in the password percent-encoded',
   );
 }
 

@@ -25,12 +25,19 @@ export class Variables {
 
   /** Addresses separated by commas or spaces. */
   httpUrls(name: string): string[] | undefined {
-    return this.text(name)
+    const urls = this.text(name)
       ?.split(/[\s,]+/)
-      .filter(Boolean)
-      .map((url) => {
-        if (/^https?:\/\//i.test(url) && URL.canParse(url)) return url.replace(/\/+$/, '');
-        throw new SetupError(`${name} must list http(s) addresses, not ${JSON.stringify(url)}`);
-      });
+      .filter(Boolean);
+    if (urls?.length === 0) throw new SetupError(`${name} must list http(s) addresses`);
+    return urls?.map((url) => {
+      refuseLogin(name, url);
+      if (/^https?:\/\//i.test(url) && URL.canParse(url)) return url.replace(/\/+$/, '');
+      throw new SetupError(`${name} must list http(s) addresses, not ${JSON.stringify(url)}`);
+    });
   }
+}
+
+/** `fetch` refuses such an address, with a message that holds the password. */
+export function refuseLogin(name: string, url: string): void {
+  if (/^[^/]*(\/\/)?[^/?#]*@/.test(url)) throw new SetupError(`${name} cannot hold a user name or password`);
 }

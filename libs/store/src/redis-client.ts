@@ -14,14 +14,25 @@ const SLOTS = SHARDS.map((shard) => new Command('get', [keysOfShard(shard).meta]
  * `redis[s]+sentinel://…/master-name[?sentinelUsername=…&sentinelPassword=…]`.
  */
 const MANY_HOSTS =
-  /^redis(?<tls>s?)\+(?<mode>cluster|sentinel):\/\/(?:(?<login>.*)@)?(?<hosts>[^/?]+)\/?(?<name>[^?]*)(?<query>.*)$/;
+  /^redis(?<tls>s?)\+(?<mode>cluster|sentinel):\/\/(?:(?<login>[^/?#]*)@)?(?<hosts>[^/?@]+)(?:\/(?<name>[^?@]*))?(?<query>\?.*)?$/;
 
 export function isRedisUrl(url: string): boolean {
+  if (/^unix:./.test(url)) return true;
+  if (!isPercentEncoded(url)) return false;
   const many = MANY_HOSTS.exec(url)?.groups;
-  if (!many) return /^unix:./.test(url) || (/^rediss?:\/\//.test(url) && URL.canParse(url));
+  if (!many) return /^rediss?:\/\//.test(url) && URL.canParse(url);
   const isHost = (address: string): boolean =>
     /\S/.test(address) && URL.canParse(`redis://${address.trim()}`);
-  return (many.hosts ?? '').split(',').every(isHost) && (many.mode === 'cluster' || many.name !== '');
+  return (many.hosts ?? '').split(',').every(isHost) && (many.mode === 'cluster' || Boolean(many.name));
+}
+
+function isPercentEncoded(text: string): boolean {
+  try {
+    decodeURIComponent(text);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 const retryDelayMs = (attempt: number): number => Math.min(attempt * 50, 500);
@@ -62,7 +73,8 @@ export function createRedisClient(url: string): RedisClient {
     return { host: hostname.replace(/^\[|\]$/g, ''), port: port ? Number(port) : usualPort };
   });
   if (many.mode === 'sentinel') {
-    const query = new URLSearchParams(many.query);
+    // A plus sign in a password is no space.
+    const query = new URLSearchParams(many.query?.replaceAll('+', '%2B'));
     return new Redis({
       ...single,
       ...access,

@@ -107,7 +107,7 @@ export async function openLink(
 ): Promise<Link> {
   if (!isRedisUrl(options.redisUrl)) {
     throw new SetupError(
-      'REDIS_URL must be redis://HOST, rediss://HOST, redis+sentinel://HOST,HOST/NAME, redis+cluster://HOST,HOST or unix:PATH',
+      'REDIS_URL must be redis://HOST, rediss://HOST, redis+sentinel://HOST,HOST/NAME, redis+cluster://HOST,HOST or unix:PATH, with any % / ? # in a password percent-encoded',
     );
   }
   const redis = createRedisClient(options.redisUrl);
@@ -129,7 +129,11 @@ function giveUp(redis: RedisClient, error: unknown): never {
 
 async function connect(client: RedisClient): Promise<void> {
   let cause = 'no answer';
-  client.on('error', (error: Error) => (cause = error.message || String(error)));
+  client.on('error', (failure: Error & { lastNodeError?: Error }) => {
+    // A cluster's own message names no cause.
+    const error = failure.lastNodeError ?? failure;
+    cause = error.message || String(error);
+  });
   const timer = setTimeout(() => {
     client.disconnect();
   }, CONNECT_TIMEOUT_MS);

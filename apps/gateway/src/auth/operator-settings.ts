@@ -1,7 +1,7 @@
 import { createPublicKey, type KeyObject } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { SetupError } from '#store/setup-error';
-import type { Variables } from '../variables.js';
+import { refuseLogin, type Variables } from '../variables.js';
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1])$/;
 const MIN_RSA_BITS = 2048;
@@ -38,6 +38,7 @@ export function readOperatorSettings(variables: Variables): OperatorSettings | u
 }
 
 function readAddress(address: string): URL {
+  refuseLogin('CUTCARD_JWT_JWKS_URL', address);
   const url = URL.canParse(address) ? new URL(address) : undefined;
   if (url?.protocol === 'https:' || (url?.protocol === 'http:' && LOOPBACK.test(url.hostname))) return url;
   throw new SetupError(
