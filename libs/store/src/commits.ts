@@ -27,6 +27,8 @@ const MAX_GATHER_MS = 15;
 export interface Commit {
   readonly table: string;
   readonly keys: ShardKeys;
+  /** The key of the table's log. */
+  readonly log: string;
   /** The version decided on. Empty for a table that does not exist. */
   readonly version: Version;
   readonly keyVersion: number;
@@ -129,7 +131,7 @@ function describe(call: Call, commit: Commit): object {
   const { table, keys, write, buyIn } = commit;
   return {
     table,
-    log: call.key(keys.log(table)),
+    log: call.key(commit.log),
     meta: call.key(keys.meta),
     version: commit.version,
     keys: commit.keyVersion,

@@ -49,8 +49,8 @@ export class Sweeper extends EventEmitter<{ due: [table: string]; abandoned: [ti
     backlog: 0,
     hasWork: true,
   }));
-  /** By group of shards. */
-  private readonly troubles = new Map<readonly number[], 'failed' | 'probed'>();
+  /** By the first shard of a group. */
+  private readonly troubles = new Map<number | undefined, 'failed' | 'probed'>();
   isBacklogFull = false;
   /** Buy-ins and new guests add to the backlog with no round played, so at twice its limit they wait too. */
   isBacklogOverflowing = false;
@@ -106,21 +106,21 @@ export class Sweeper extends EventEmitter<{ due: [table: string]; abandoned: [ti
     const sinceMs = nowMs - (nowMs % RESTING_PAUSE_MS);
     const due = group.filter((shard) => {
       const reading = this.readings[shard];
-      return !reading || reading.hasWork || reading.atMs < sinceMs || this.troubles.has(group);
+      return !reading || reading.hasWork || reading.atMs < sinceMs || this.troubles.has(group[0]);
     });
     return due.length > 0 ? this.sweep(group, due) : undefined;
   }
 
   private async sweep(group: readonly number[], shards = group): Promise<void> {
-    const trouble = this.troubles.get(group);
+    const trouble = this.troubles.get(group[0]);
     try {
       await this.read(shards, trouble);
     } catch (error) {
-      this.troubles.set(group, 'failed');
+      this.troubles.set(group[0], 'failed');
       throw error;
     }
-    if (trouble === 'failed') this.troubles.set(group, 'probed');
-    else this.troubles.delete(group);
+    if (trouble === 'failed') this.troubles.set(group[0], 'probed');
+    else this.troubles.delete(group[0]);
   }
 
   private async read(shards: readonly number[], trouble: 'failed' | 'probed' | undefined): Promise<void> {

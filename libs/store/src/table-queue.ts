@@ -32,13 +32,9 @@ export interface QueueHost {
   turn(copy: TableCopy): Promise<void> | undefined;
   send(commit: Commit): Promise<CommitResult>;
   /** This gateway's own commit is durable. */
-  committed(
-    copy: TableCopy,
-    entry: Entry,
-    before: TableState | undefined,
-    write: CommitWrite,
-    cashOuts: readonly Ticket[],
-  ): void;
+  committed(copy: TableCopy, entry: Entry, before: TableState | undefined, write: CommitWrite): void;
+  /** A cash-out of such a commit, which has yet to reach its wallet. */
+  cashedOut(ticket: Ticket): void;
   readClock(copy: TableCopy): Promise<void>;
   conflicted(): void;
   report(error: unknown): void;
@@ -182,6 +178,7 @@ export class TableQueue {
     const result = await host.send({
       table: copy.id,
       keys: copy.keys,
+      log: copy.log,
       version: copy.version,
       keyVersion: host.keyring.version,
       process: dependsOnProcess ? copy.process : undefined,
@@ -191,14 +188,10 @@ export class TableQueue {
     });
     if (draft && entry && write && (result === 'ok' || result[0] === 'ok')) {
       const [, floor = 0, ...numbers] = result === 'ok' ? [] : (result as ['ok', ...number[]]);
-      const tickets = write.cashOuts.map((transfer, index): Ticket => ({
-        transfer,
-        text: JSON.stringify(transfer),
-        number: numbers[index] ?? 0,
-        floor,
-      }));
       copy.append(entry, draft.state, write.snapshot !== undefined);
-      host.committed(copy, entry, before, write, tickets);
+      for (const [index, transfer] of write.cashOuts.entries())
+        host.cashedOut({ transfer, text: JSON.stringify(transfer), number: numbers[index] ?? 0, floor });
+      host.committed(copy, entry, before, write);
     }
     return result;
   }

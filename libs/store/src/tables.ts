@@ -64,9 +64,9 @@ export class Tables extends EventEmitter<TableNews> {
         commits[commit.keys.shard]?.send(commit) ?? Promise.reject(new RangeError('No such shard')),
       readClock: ({ keys }) => sweeper.sweepGroupOf(keys.shard),
       conflicted: () => this.emit('conflict'),
-      committed: (copy, entry, before, write, cashOuts) => {
+      cashedOut: (ticket) => this.emit('cashOut', ticket),
+      committed: (copy, entry, before, write) => {
         sweeper.noteCommit(copy.keys.shard, write);
-        for (const ticket of cashOuts) this.emit('cashOut', ticket);
         this.emit('committed', copy, entry, before);
       },
     };
