@@ -5,11 +5,14 @@ import { afterEach, expect, test } from '@jest/globals';
 import { Redis } from 'ioredis';
 import { keysFor, keysOfShard } from '#store/layout';
 import { newMovement } from '#store/transfer';
+import { TestAdmin } from './kit/admin.js';
 import { scratchDirectory } from './kit/child.js';
 import { runCli, startCli } from './kit/cli.js';
+import { TestOperator } from './kit/operator.js';
 import { startRedis } from './kit/redis.js';
 import { Premises, stopAll, stopLater } from './kit/restoring.js';
-import { deal, finish, openStore, PlainClient, until } from './kit/socket.js';
+import { deal, finish, openStore, PlainClient } from './kit/socket.js';
+import { until } from './kit/until.js';
 
 afterEach(stopAll);
 
@@ -108,6 +111,40 @@ test('an earlier history is brought forward, and one that is foreign or has gone
   for (const end of ['', '-wal', '-shm']) rmSync(join(house.dataDir, `history.db${end}`), { force: true });
   expect((await house.restore(early, '--force')).warnings).toEqual([expect.stringContaining('is lost')]);
   await (await house.start()).expectSound(1);
+});
+
+test('a history that has lost only a payment is refused by the service, and a forced restore says so and keeps the bans', async () => {
+  const house = await new Premises(stopLater(await TestOperator.start()).env).start();
+  const { player } = await house.admin.post('deposits', {
+    subject: 'one',
+    amount: 500,
+    idempotencyKey: 'in',
+  });
+  const { token } = await house.admin.post('tokens', { name: 'cashier', role: 'cashier' });
+  await house.admin.get('trail');
+  const file = await house.backUp();
+  await house.service.stop();
+  const earlier = scratchDirectory('history');
+  const copyHistory = (from: string, to: string) => {
+    for (const name of ['history.db', 'history.db-wal', 'history.db-shm']) {
+      rmSync(join(to, name), { force: true });
+      if (existsSync(join(from, name))) cpSync(join(from, name), join(to, name));
+    }
+  };
+  copyHistory(house.dataDir, earlier);
+  await house.start();
+  await house.admin.post('withdrawals', { subject: 'one', amount: 500, idempotencyKey: 'out' });
+  await house.admin.post(`players/${player}/suspend`);
+  await house.admin.post('tokens/cashier/revoke');
+  await house.admin.get('trail');
+  await house.service.stop();
+  copyHistory(earlier, house.dataDir);
+
+  await expect(house.start()).rejects.toThrow('has lost entries');
+  expect((await house.restore(file, '--force')).warnings).toEqual([expect.stringContaining('is lost')]);
+  await house.start();
+  expect(await house.admin.get(`players/${player}`)).toMatchObject({ suspended: true });
+  expect((await new TestAdmin(house.service, token).send('GET', '/admin/me')).status).toBe(401);
 });
 
 test('a backup taken during play restores, also after a restore that was killed halfway', async () => {

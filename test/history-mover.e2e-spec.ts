@@ -251,7 +251,7 @@ describe.each(['SQLite', 'PostgreSQL'])('on %s', (kind) => {
     await other.sql.destroy();
 
     await rig.database.sql.deleteFrom('log').where('index', '=', 2).execute();
-    await expect(rig.drain()).rejects.toThrow('its log had 3 and has 2');
+    await expect(rig.drain()).rejects.toThrow('had 3 and have 2');
     expect(await rig.redis.xlen(keysFor('blackjack').outbox)).toBe(1);
 
     await rig.close();

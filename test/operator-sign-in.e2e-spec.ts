@@ -177,6 +177,10 @@ it.each([
   [{ CUTCARD_JWT_ISSUER: '' }, 'needs CUTCARD_JWT_ISSUER'],
   [{ CUTCARD_JWT_JWKS_URL: '' }, 'exactly one of'],
   [{ CUTCARD_JWT_JWKS_URL: 'http://operator.example/jwks' }, 'must be an https address'],
+  [
+    { CUTCARD_JWT_JWKS_URL: 'https://user:secret@operator.example/jwks' },
+    'cannot hold a user name or password',
+  ],
   [{ CUTCARD_JWT_JWKS_URL: '', CUTCARD_JWT_PUBLIC_KEY_FILE: 'package.json' }, 'does not hold a public key'],
 ])('refuses the settings %j', (change, cause) => {
   expect(() => readOperatorSettings(new Variables({ ...operator.env, ...change }))).toThrow(cause);

@@ -1,10 +1,10 @@
 import { afterEach, expect, test } from '@jest/globals';
 import { shardOf } from '#store/layout';
-import { eventually } from './kit/admin.js';
 import { startCluster } from './kit/cluster.js';
 import { copyRedisFolder, Premises, stopAll, stopLater } from './kit/restoring.js';
 import { startSentinel } from './kit/sentinel.js';
 import { deal, finish, PlainClient } from './kit/socket.js';
+import { until } from './kit/until.js';
 
 afterEach(stopAll);
 
@@ -38,7 +38,7 @@ test('one cluster node that comes back with old files is mended under a running 
   putBack();
   await node.restart();
 
-  await eventually(() => house.service.output().includes('was mended'), 40_000);
+  await until(() => house.service.output().includes('was mended'), 40_000);
   expect(await house.balance(player.guest!.player)).toBe(chips);
   await house.expectSound(1);
 });

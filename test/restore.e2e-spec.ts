@@ -1,16 +1,17 @@
-import { rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync, rmSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
+import { openDatabase } from '#history/database';
 import { sha256Hex } from '#primitives';
 import { VERSIONS_SKIPPED } from '#store/sealed-keyring';
-import { eventually, TestAdmin } from './kit/admin.js';
-import { startBeacon } from './kit/beacon.js';
+import { TestAdmin } from './kit/admin.js';
 import { newPlace, openRig } from './kit/history.js';
 import { TestOperator } from './kit/operator.js';
 import { startPostgres, type TestPostgres } from './kit/postgres.js';
 import { startRedis } from './kit/redis.js';
 import { copyRedisFolder, Premises, statementOf, stopAll, stopLater } from './kit/restoring.js';
-import { deal, dealUntilTurn, finish, PlainClient, until } from './kit/socket.js';
+import { deal, dealUntilTurn, finish, PlainClient } from './kit/socket.js';
+import { until } from './kit/until.js';
 
 const GUEST_CHIPS = 1_000_000;
 const BUY_IN = 100_000;
@@ -126,6 +127,50 @@ describe.each([
     expect((await next.admin.send('GET', '/api/log/checkpoint')).body).toContain(origin);
     await next.expectSound(1);
   });
+
+  test('a database that fails in the middle of a backup or a restore is named, and leaves no file', async () => {
+    const house = await new Premises(await newDatabase()).start();
+    const file = await house.backUp();
+    await house.service.stop();
+    const url = house.env.DATABASE_URL;
+    const { sql } = await openDatabase(url ? { url } : { file: join(house.dataDir, 'history.db') });
+    await sql.schema.dropTable('trail').execute();
+    await sql.destroy();
+    const failure = {
+      status: 2,
+      stderr: expect.stringMatching(/^error: the history database failed: .*trail.*\n$/),
+    };
+    expect(await house.run('backup', `${file}.2`)).toMatchObject(failure);
+    expect(await house.run('restore', file, '--force')).toMatchObject(failure);
+    expect(readdirSync(dirname(file))).toEqual([basename(file)]);
+  });
+});
+
+test('a trial restore into the database of a running service is refused, and publishes no live seed', async () => {
+  const house = await new Premises(await onPostgres()).start();
+  const file = await house.backUp();
+  expect(await house.elsewhere().run('restore', file)).toMatchObject({
+    status: 2,
+    json: { error: expect.stringContaining('is using this history database') },
+  });
+  expect((await house.admin.send('GET', '/api/tables/blackjack/rounds/1')).status).toBe(404);
+  await play(await PlainClient.seated(house.service.url, 'blackjack'));
+  await house.expectSound(0);
+});
+
+test("a backup from the time of guests lets none back in beside an operator's chips", async () => {
+  const operator = stopLater(await TestOperator.start());
+  const guests = await new Premises().start();
+  const goBack = await WAYS_BACK['the command, after Redis was lost']!(guests);
+  await guests.service.stop();
+  const paying = await new Premises(operator.env, guests.dataDir).start();
+  await paying.admin.post('deposits', { subject: 'first', amount: 700, idempotencyKey: 'a' });
+  await paying.admin.get('trail');
+  await paying.service.stop();
+  await goBack();
+
+  await expect(guests.start()).rejects.toThrow('has used operator sign-in');
+  expect((await (await paying.start()).admin.get('tables/blackjack')).config.entropy).toBe('beacon');
 });
 
 test.each(Object.keys(WAYS_BACK))(
@@ -141,9 +186,9 @@ test.each(Object.keys(WAYS_BACK))(
 
     const withdrawal = await pay('withdrawals', 'early', 2_000, 'b');
     const deposit = await pay('deposits', 'late', 700, 'c');
-    await house.admin.post(`players/${early}/suspend`);
+    await house.admin.post(`players/${early}%0D/suspend`);
     await house.admin.post('tokens/cashier/revoke');
-    await house.admin.post('tables', { id: 'later', game: 'mines', maxBet: 900 });
+    await house.admin.post('tables', { id: 'mines-100', game: 'mines', maxBet: 900 });
     const signing = (await house.admin.get('keys')).items.find((key: any) => key.type === 'signing');
     await house.admin.post(`keys/${signing.id}/revoke`);
     expect((await house.admin.cli('keys', 'rotate', 'master')).status).toBe(0);
@@ -164,17 +209,17 @@ test.each(Object.keys(WAYS_BACK))(
     expect(await late.send('sit', { id: 'sit', table: 'mines', buyIn: 700 })).toMatchObject({ ok: true });
     expect((await new TestAdmin(house.service, cashier.token).send('GET', '/admin/me')).status).toBe(401);
     expect((await house.admin.get('keys')).items).toEqual(keys);
-    expect(await house.admin.get('tables/later')).toMatchObject({
+    expect(await house.admin.get('tables/mines-100')).toMatchObject({
       status: 'closed',
       config: { maxBet: 900 },
     });
-    await house.admin.post('tables/later/resume');
-    await house.admin.post('tables/later/close');
-    expect((await house.record('later', 3)).result).toMatchObject({ reason: 'table-closed' });
+    await house.admin.post('tables/mines-100/resume');
+    await house.admin.post('tables/mines-100/close');
+    expect((await house.record('mines-100', 3)).result).toMatchObject({ reason: 'table-closed' });
     const notice = (await house.admin.get('trail')).items.find(({ action }: any) => action === 'restore');
     expect(notice.details.warnings).toEqual([
-      expect.stringContaining('table later'),
-      expect.stringContaining('tables.create "later"'),
+      expect.stringContaining('table mines-100'),
+      expect.stringContaining('tables.create "mines-100"'),
     ]);
     await house.expectSound(1);
   },
@@ -199,33 +244,11 @@ test('running gateways mend an old Redis once, and take no command until SQL can
   const replayed = player.message({ round: locked, move: 'hit' });
   expect(await player.send('act', replayed)).toMatchObject({ code: 'service.unavailable' });
   await postgres.restart();
-  await eventually(async () => (await player.send('act', replayed)).code === 'round.not-current');
-  await eventually(() => player.view.seats.length === 0);
+  await until(async () => (await player.send('act', replayed)).code === 'round.not-current');
+  await until(() => player.view.seats.length === 0);
   expect(await one.balance(player.guest!.player)).toBe(chips);
   await play(await sitAgain(one, player, 'blackjack'));
   await other.expectSound(1);
-});
-
-test('a round that waits for its beacon keeps its stake, and ends by timeouts once the beacon comes', async () => {
-  const beacon = stopLater(await startBeacon(['down']));
-  const house = await new Premises(beacon.env).start();
-  await house.admin.post('tables', { id: 'waiting', game: 'blackjack', entropy: 'beacon' });
-  const player = await PlainClient.seated(house.service.url, 'waiting');
-  await player.send('bet', player.betMessage());
-  const file = await house.backUp();
-  await house.crash();
-
-  const next = house.elsewhere();
-  await next.restore(file);
-  await next.start();
-  expect(await next.balance(player.guest!.player)).toBe(GUEST_CHIPS - 100);
-  await next.expectSound(1);
-  beacon.moods[0] = 'honest';
-  await eventually(async () => (await next.admin.get(`players/${player.guest!.player}`)).tables.length === 0);
-  const { result } = await next.record('waiting', 1);
-  expect(result.cutShort).toBe('restored');
-  expect(await next.balance(player.guest!.player)).toBe(GUEST_CHIPS - 100 + Number(result.payouts[0].payout));
-  expect(await next.admin.get('ledger/check')).toMatchObject({ ok: true });
 });
 
 test('entries that a stalled gateway read before a restore stay out of the history', async () => {

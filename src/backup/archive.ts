@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
+import { rename, writeFile, type FileHandle } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
 import { promisify } from 'node:util';
 import { createGunzip, gzip } from 'node:zlib';
+import { InputError } from '#audit/input-error';
 import type { RowPage, Tips } from '#history/row-dump';
 import type { KeyPiece } from '#store/key-dump';
 import type { SealedKeyring } from '#store/sealed-keyring';
@@ -41,16 +43,24 @@ export type AddPart = <Name extends keyof Parts>(name: Name, part: Parts[Name]) 
 const compress = promisify(gzip);
 const sealOf = (sha256: string): string => `${JSON.stringify({ sha256 })}\n`;
 
-/** The file appears whole or not at all. Throws `UsageError` if there is one already. */
+/** The file appears whole or not at all. Throws `UsageError` if there is one already, as `fill` must if it fails. */
 export async function writeArchive(path: string, fill: (add: AddPart) => Promise<Summary>): Promise<Summary> {
   let summary: Summary | undefined;
-  const isNew = await createSecretFile(path, async (file) => {
+  const cannotWrite = (error: unknown): never => {
+    if (error instanceof InputError) throw error;
+    throw new UsageError(
+      `cannot write ${JSON.stringify(path)}: ${reasonFor(error as NodeJS.ErrnoException)}`,
+    );
+  };
+  const writeAll = async (file: FileHandle): Promise<void> => {
     const hash = createHash('sha256');
     let writing: Promise<void> = Promise.resolve();
     // Each line is a gzip member of its own, compressed while the next is being read.
     const write = async (line: string): Promise<void> => {
       await writing;
-      writing = compress(line, { level: 1 }).then((bytes) => file.writeFile(bytes));
+      writing = compress(line, { level: 1 })
+        .then((bytes) => file.writeFile(bytes))
+        .catch(cannotWrite);
       writing.catch(() => undefined);
     };
     const add = (value: object): Promise<void> => {
@@ -63,14 +73,16 @@ export async function writeArchive(path: string, fill: (add: AddPart) => Promise
     await add({ summary });
     await write(sealOf(hash.digest('hex')));
     await writing;
-  }).catch((error: unknown) => {
-    if (!(error instanceof Error && 'syscall' in error && !('address' in error))) throw error;
-    throw new UsageError(
-      `cannot write ${JSON.stringify(path)}: ${reasonFor(error as NodeJS.ErrnoException)}`,
-    );
-  });
+  };
+  const isNew = await createSecretFile(path, writeAll, claimAndRename).catch(cannotWrite);
   if (!isNew || !summary) throw alreadyExists(path);
   return summary;
+}
+
+/** Backups go to memory sticks and network shares, which have no hard links. */
+async function claimAndRename(draft: string, path: string): Promise<void> {
+  await writeFile(path, '', { flag: 'wx', mode: 0o600 });
+  await rename(draft, path);
 }
 
 export function alreadyExists(path: string): UsageError {

@@ -18,7 +18,7 @@ import {
 import { UsageError } from '../outcome.js';
 import type { Place } from '../serve/place.js';
 import { alreadyExists, writeArchive, type AddPart, type Summary } from './archive.js';
-import { localFiles, withStores, type Stores } from './stores.js';
+import { explained, localFiles, withStores, type Stores } from './stores.js';
 
 export interface BackupOutcome {
   readonly ok: true;
@@ -40,7 +40,9 @@ export async function backUp(file: string, place: Place, env: NodeJS.ProcessEnv)
     );
   }
   const { createdAt, masterKey, tips } = await withStores(plan, (stores) =>
-    writeArchive(file, (add) => copy(stores, add)),
+    writeArchive(file, (add) =>
+      copy(stores, add).catch((error: unknown) => Promise.reject(explained(error))),
+    ),
   );
   return {
     ok: true,

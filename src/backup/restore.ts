@@ -2,7 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { assertSameLog } from '#history/log-identity';
 import { refuseNewer } from '#history/migrations';
 import { storedKeyring } from '#history/read-for-restore';
+import { carryOver, setAside, type Carried } from '#history/restore/carry';
 import { mend, type Mended } from '#history/restore/mend';
+import { unrecordedBans } from '#history/restore/mend-access';
 import { endOpenRounds } from '#history/restore/mend-tables';
 import { beginMending } from '#history/restore/mending';
 import { holds, loadRows } from '#history/row-dump';
@@ -11,7 +13,6 @@ import { storeDelivery } from '#history/write';
 import { asOnlyRestorer, closeGates, isClosedFor, LEASE_MS, readAllGates } from '#store/gates';
 import { deleteKeys, loadPiece } from '#store/key-dump';
 import { KeyWriter } from '#store/key-writer';
-import { HOUSE } from '#store/layout';
 import type { Link } from '#store/link';
 import { Outbox } from '#store/outbox';
 import {
@@ -25,10 +26,9 @@ import { UsageError } from '../outcome.js';
 import { makeDataDirectory } from '../serve/data-directory.js';
 import type { Place } from '../serve/place.js';
 import { checkArchive, readParts, type Summary } from './archive.js';
+import { refuseLiveGateways } from './live-gateways.js';
 import { withStores, type Stores } from './stores.js';
 
-/** Every gateway reports about once a second. */
-const GATEWAY_SILENCE_MS = 3_000;
 const POLL_MS = 100;
 
 export interface RestoreOrder {
@@ -47,6 +47,10 @@ export interface RestoreOutcome extends Mended {
 
 type Checked = RestoreOrder & { readonly summary: Summary; readonly sha256: string };
 
+type Saved = Pick<Mended, 'endedRounds' | 'warnings'> & Pick<Carried, 'tables'>;
+
+const NOTHING_SAVED: Saved = { endedRounds: 0, warnings: [], tables: [] };
+
 /** Throws `UsageError`. Every refusal comes before the first change. */
 export async function restore(order: RestoreOrder): Promise<RestoreOutcome> {
   const checked = { ...order, ...(await checkArchive(order.file)) };
@@ -54,7 +58,7 @@ export async function restore(order: RestoreOrder): Promise<RestoreOutcome> {
   return withStores({ ...order, mayBeServing: false }, async (stores) => {
     refuseNewer(checked.summary.sqlVersion);
     assertKnownFormat(checked.summary.keyring);
-    await refuseLiveGateways(stores.link);
+    await refuseLiveGateways(stores);
     // A restore that was killed a moment ago still holds its lease.
     for (let waitedMs = 0; waitedMs <= LEASE_MS + POLL_MS; waitedMs += POLL_MS) {
       const outcome = await asOnlyRestorer(stores.link, () => restoreAlone(stores, checked));
@@ -65,27 +69,21 @@ export async function restore(order: RestoreOrder): Promise<RestoreOutcome> {
   });
 }
 
-async function refuseLiveGateways(link: Link): Promise<void> {
-  const reports = (): Promise<string[]> => link.read((redis) => redis.hvals(HOUSE.masterReaders));
-  const before = await reports();
-  for (let waitedMs = 0; before.length > 0 && waitedMs < GATEWAY_SILENCE_MS; waitedMs += POLL_MS) {
-    await sleep(POLL_MS);
-    if ((await reports()).some((report) => !before.includes(report))) {
-      throw new UsageError('a gateway is using this Redis; stop every gateway first');
-    }
-  }
-}
-
 async function restoreAlone(stores: Stores, order: Checked): Promise<RestoreOutcome> {
   const { link, database, masterKeys } = stores;
   const { file, sha256, summary } = order;
   const live = await liveKeyring(link, order);
-  const isSameHouse = live?.statements[0] === summary.keyring.statements[0];
+  const [house] = summary.keyring.statements;
+  const isSameHouse = live?.statements[0] === house;
   await checkHistoryAndKey(stores, summary, isSameHouse ? live : undefined);
 
   const history = (await holds(database.sql, summary.tips)) ? 'kept' : 'loaded';
   if (history === 'loaded') await loadRows(database, readParts(file, sha256, 'rows'));
-  const saved = live && isSameHouse ? await saveLiveState(stores, live) : { endedRounds: 0, warnings: [] };
+  const saved = live && isSameHouse ? await saveLiveState(stores, live) : NOTHING_SAVED;
+  if (live) {
+    const bans = isSameHouse ? await unrecordedBans(link, database.sql) : [];
+    await setAside(link, { house, tables: saved.tables, bans });
+  }
 
   const own = await closeGates(link, 'loading');
   await deleteKeys(own);
@@ -95,9 +93,11 @@ async function restoreAlone(stores: Stores, order: Checked): Promise<RestoreOutc
     await writer.flushIfFull();
   }
   await writer.flush();
+  await carryOver(own, house);
   const mending = await beginMending(own, database, masterKeys);
   mending.warnings.unshift(...saved.warnings);
   const mended = await mend(mending, Date.parse(summary.createdAt));
+  await setAside(link, undefined);
   return {
     ok: true,
     createdAt: summary.createdAt,
@@ -132,13 +132,10 @@ async function checkHistoryAndKey(
 }
 
 /** Ends the live rounds and moves all that is finished to SQL, where the restore will find it again. */
-async function saveLiveState(
-  { link, database, masterKeys }: Stores,
-  live: SealedKeyring,
-): Promise<Pick<Mended, 'endedRounds' | 'warnings'>> {
+async function saveLiveState({ link, database, masterKeys }: Stores, live: SealedKeyring): Promise<Saved> {
   const own = await closeGates(link, 'mending');
   const [mark, state] = [await new Outbox(own).readMark(), await readLogState(database.sql)];
-  if (mark && (mark.origin !== state.origin || mark.size > state.size)) {
+  if (mark && (mark.origin !== state.origin || mark.entries > state.entries)) {
     // Records that follow a gap would break their chains. The keys have no gap, and must not be forked.
     await storeDelivery(database, {
       entries: [],
@@ -146,13 +143,13 @@ async function saveLiveState(
       keyring: live.text,
       mark: state,
     });
-    const warning = `the log had ${mark.size} entries, and the backup and the database end at ${state.size}; every round and payment after that is lost`;
-    return { endedRounds: 0, warnings: [warning] };
+    const warning = `the log and the journal had ${mark.entries} entries, and the backup and the database end at ${state.entries}; every round and payment after that is lost`;
+    return { ...NOTHING_SAVED, warnings: [warning] };
   }
   const mending = await beginMending(own, database, masterKeys);
-  const { endedRounds, waiting } = await endOpenRounds(mending);
-  const dropped = [...waiting.keys()].map(
-    (table) => `table ${table} was waiting for a beacon; that round is void unless the backup holds it`,
-  );
-  return { endedRounds, warnings: [...mending.warnings, ...dropped] };
+  const { endedRounds, states, waiting, contextOf } = await endOpenRounds(mending);
+  const tables = states
+    .filter(({ view }) => waiting.has(view.id))
+    .map((state) => ({ state, now: contextOf(state.view.id).now }));
+  return { endedRounds, warnings: mending.warnings, tables };
 }

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
+import { InputError } from '#audit/input-error';
 import { readSettings, databasePlace } from '#gateway/settings';
 import { openDatabase } from '#history/database';
-import type { Database, DatabasePlace } from '#history/schema';
+import type { Database } from '#history/schema';
 import { StoreUnavailableError, type Link } from '#store/link';
 import { MasterKeyFile } from '#store/master-keys';
 import { SetupError } from '#store/setup-error';
@@ -54,16 +55,24 @@ export async function withStores<Result>(
     // A lost connection also fails the next command, and is reported there.
     const link = await openLink({ redisUrl, replicas: settings.replicas, report: () => undefined });
     closers.push(() => link.redis.disconnect());
-    const database = await connectDatabase(databasePlace(settings));
+    const database = await openDatabase(databasePlace(settings));
     closers.push(() => database.sql.destroy());
     return await work({ link, database, masterKeys: new MasterKeyFile(settings.masterKeyFile) });
   } catch (error) {
-    if (error instanceof StoreUnavailableError)
-      throw new UsageError(`Redis failed: ${(error.cause as Error).message}`);
-    throw error instanceof SetupError ? new UsageError(error.message) : error;
+    throw explained(error);
   } finally {
     for (const close of closers.reverse()) await close();
   }
+}
+
+/** Files and Redis name their own failures, which leaves the database's. */
+export function explained(error: unknown): InputError {
+  if (error instanceof InputError) return error;
+  if (error instanceof SetupError) return new UsageError(error.message);
+  if (error instanceof StoreUnavailableError)
+    return new UsageError(`Redis failed: ${(error.cause as Error).message}`);
+  const { message, code = 'no reason given' } = error as NodeJS.ErrnoException;
+  return new UsageError(`the history database failed: ${message || code}`);
 }
 
 function lockUnlessServing({ place, mayBeServing }: StoresPlan): (() => void) | undefined {
@@ -73,12 +82,4 @@ function lockUnlessServing({ place, mayBeServing }: StoresPlan): (() => void) | 
     if (mayBeServing && error instanceof DirectoryInUseError) return undefined;
     throw error;
   }
-}
-
-function connectDatabase(place: DatabasePlace): Promise<Database> {
-  return openDatabase(place).catch((error: unknown) => {
-    if (error instanceof SetupError) throw error;
-    const { message, code = 'no reason given' } = error as NodeJS.ErrnoException;
-    throw new UsageError(`cannot open the history database: ${message || code}`);
-  });
 }

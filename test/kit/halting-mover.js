@@ -36,7 +36,7 @@ const exclusively = async (work) =>
 const stepping = {
   read: async () => step('read', await outbox.read()),
   mark: async (mark) =>
-    mark.size > 0 && steps > 0 ? step('mark', await outbox.mark(mark)) : outbox.mark(mark),
+    mark.entries > 0 && steps > 0 ? step('mark', await outbox.mark(mark)) : outbox.mark(mark),
   clear: async (entries) => step('clear', await outbox.clear(entries)),
 };
 

@@ -12,6 +12,7 @@ import { assertSameLog } from './log-identity.js';
 import { Mover } from './mover.js';
 import type { ArgumentsOf, Operation, ResultOf } from './operations.js';
 import type { Page, PageQuery } from './page.js';
+import { PULSE_PAUSE_MS } from './pulse.js';
 import type { DailyTotal, StoredConflict, StoredTransfer, TotalsQuery, TrailEntry } from './read-books.js';
 import type { PlayerRound, StoredRound } from './read-rounds.js';
 import type { DatabasePlace } from './schema.js';
@@ -34,6 +35,8 @@ export interface HistoryOptions {
   readonly report: (error: unknown) => void;
 }
 
+type Read = Exclude<Operation, 'storeDelivery' | 'pulse'>;
+
 export interface SignedHead {
   readonly checkpoint: Note;
   readonly size: number;
@@ -48,7 +51,7 @@ export class History {
   private readonly reader: SqlThread;
   private readonly mover: Mover;
   private readonly moving = new Coalesced(() => this.moveBatch());
-  private job: Repeating | undefined;
+  private readonly jobs: Repeating[] = [];
   private hasMore = false;
   private isClosed = false;
   private movedAtMs = -Infinity;
@@ -76,11 +79,16 @@ export class History {
         throw error;
       }
     }
-    history.job = new Repeating(
-      MOVE_PAUSE_MS,
-      () => (history.isResting ? undefined : history.drain()),
-      (error) => history.reportSparingly('move', error),
+    const report = (error: unknown): void => history.reportSparingly('move', error);
+    history.jobs.push(
+      new Repeating(MOVE_PAUSE_MS, () => (history.isResting ? undefined : history.drain()), report),
     );
+    // A SQLite file is guarded by the lock on its directory.
+    if ('url' in options.place) {
+      const pulse = (): Promise<void> => history.writer.ask('pulse');
+      history.jobs.push(new Repeating(PULSE_PAUSE_MS, pulse, report));
+      pulse().catch(report);
+    }
     return history;
   }
 
@@ -94,7 +102,7 @@ export class History {
   /** What has not moved stays in Redis. */
   async close(): Promise<void> {
     this.isClosed = true;
-    await within(CATCH_UP_WAIT_MS, Promise.resolve(this.job?.stop())).catch(() => undefined);
+    await within(CATCH_UP_WAIT_MS, Promise.all(this.jobs.map((job) => job.stop()))).catch(() => undefined);
     await Promise.all([this.reader.close(), this.writer.close()]);
   }
 
@@ -157,10 +165,7 @@ export class History {
   }
 
   /** Asks SQL as it stands. `operations.ts` lists the questions. */
-  read<Name extends Exclude<Operation, 'storeDelivery'>>(
-    name: Name,
-    ...args: ArgumentsOf<Name>
-  ): Promise<ResultOf<Name>> {
+  read<Name extends Read>(name: Name, ...args: ArgumentsOf<Name>): Promise<ResultOf<Name>> {
     return this.guarded(within(READ_WAIT_MS, this.reader.ask(name, ...args)));
   }
 
@@ -169,7 +174,7 @@ export class History {
     return isRecent && !this.failure && this.options.seemsEmpty?.() === true;
   }
 
-  private async readLatest<Name extends Exclude<Operation, 'storeDelivery'>>(
+  private async readLatest<Name extends Read>(
     name: Name,
     ...args: ArgumentsOf<Name>
   ): Promise<ResultOf<Name>> {

@@ -29,9 +29,9 @@ export function assertSameLog(
       `this Redis keeps its history in another database (log ${mark.origin}, not ${found.origin}); gateways that share a Redis need the same DATABASE_URL`,
     );
   }
-  if (mark && mark.size > found.size) {
+  if (mark && mark.entries > found.entries) {
     throw new SetupError(
-      `the history database has lost entries: its log had ${mark.size} and has ${found.size}; restore its latest state`,
+      `the history database has lost entries: its log and journal had ${mark.entries} and have ${found.entries}; restore its latest state`,
     );
   }
 }

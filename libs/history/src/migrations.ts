@@ -22,6 +22,7 @@ async function createFirstTables(sql: Sql): Promise<void> {
   const chips = { staked: whole, payout: whole };
   const { schema } = sql;
   const statements = [
+    schema.alterTable('cutcard').addColumn('pulse', text),
     createTable(sql, 'keyring', ['version'], { version: whole, text }),
     createTable(sql, 'outboxes', ['shard'], { shard: whole, id: text }),
     createTable(sql, 'log', ['index'], { index: whole, nodes: text, text }),

@@ -28,7 +28,7 @@ export class Mover {
     const state = await this.ask('logState');
     assertSameLog(state, { firstKey: this.expectation.firstKey });
     const mark = await this.outbox.mark(state);
-    // Another gateway may have moved more in between, so the size is read again.
+    // Another gateway may have moved more in between, so the count is read again.
     assertSameLog(await this.ask('logState'), { mark });
     return (this.mark = mark);
   }
@@ -50,19 +50,19 @@ export class Mover {
     const { keys, text } = this.keyring;
     const keyring = text === this.deliveredKeyring ? undefined : text;
     const delivery = { entries, keyStatements: keys.statements, keyring, readAtVersion, mark };
-    const { size, conflicts } = await this.ask('storeDelivery', delivery).catch((error: unknown) => {
+    const receipt = await this.ask('storeDelivery', delivery).catch((error: unknown) => {
       // Until SQL is back, each try then costs Redis nothing.
       this.mark = undefined;
       throw error;
     });
-    conflicts.forEach((message) => this.reportConflict(message));
+    receipt.conflicts.forEach((message) => this.reportConflict(message));
     this.deliveredKeyring = text;
-    await this.remark(size);
+    await this.remark(receipt.entries);
     await this.outbox.clear(entries);
   }
 
-  private async remark(size: number): Promise<LogMark> {
+  private async remark(entries: number): Promise<LogMark> {
     const { origin } = this.mark ?? (await this.pair());
-    return (this.mark = await this.outbox.mark({ origin, size }));
+    return (this.mark = await this.outbox.mark({ origin, entries }));
   }
 }

@@ -1,12 +1,13 @@
+import { pulse } from './pulse.js';
 import * as books from './read-books.js';
 import * as log from './read-log.js';
 import * as rounds from './read-rounds.js';
 import type { Database } from './schema.js';
 import { storeDelivery } from './write.js';
 
-const READS = { ...books, ...log, ...rounds };
+const QUERIES = { ...books, ...log, ...rounds, pulse };
 
-type Operations = typeof READS & { storeDelivery: typeof storeDelivery };
+type Operations = typeof QUERIES & { storeDelivery: typeof storeDelivery };
 
 export type Operation = keyof Operations;
 export type ArgumentsOf<Name extends Operation> =
@@ -21,5 +22,5 @@ export function askDirectly(database: Database): Ask {
   return ((name: Operation, ...args: unknown[]) =>
     name === 'storeDelivery'
       ? (Reflect.apply(storeDelivery, undefined, [database, ...args]) as unknown)
-      : (Reflect.apply(READS[name], undefined, [database.sql, ...args]) as unknown)) as Ask;
+      : (Reflect.apply(QUERIES[name], undefined, [database.sql, ...args]) as unknown)) as Ask;
 }

@@ -12,6 +12,8 @@ export interface StoredRound extends RoundRow {
 }
 
 export interface PlayerRound extends Omit<RoundRow, 'seats'> {
+  /** Its leaf hash in hex, which tells it from any other record with the same round number. */
+  readonly hash: string;
   readonly seat: number;
   readonly withheld: boolean;
 }
@@ -76,7 +78,17 @@ export function playerRounds(sql: Sql, player: string, page: PageQuery): Promise
       const rows = await sql
         .selectFrom(playerRows<Tables['bets']>('bets', 'index', { player, before, count }).as('own'))
         .innerJoin('rounds', 'rounds.index', 'own.index')
-        .select(['table', 'round', 'own.index', 'unixMs', 'seat', 'own.staked', 'own.payout', 'withheld'])
+        .select([
+          'table',
+          'round',
+          'own.index',
+          'hash',
+          'unixMs',
+          'seat',
+          'own.staked',
+          'own.payout',
+          'withheld',
+        ])
         .orderBy('own.index', 'desc')
         .execute();
       return rows.map((row) => ({ ...row, withheld: row.withheld === 1 }));

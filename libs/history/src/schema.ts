@@ -3,8 +3,8 @@ import type { JournalEntry } from '#store/transfer';
 
 /** Columns are named as the fields that callers get. Amounts are in hundredths of a chip. */
 export interface Tables {
-  /** One row. */
-  cutcard: { version: number; origin: string };
+  /** One row. For `pulse`, see pulse.ts. */
+  cutcard: { version: number; origin: string; pulse: string | null };
   /** One row: the latest keyring, sealed as in Redis, so that a restore brings back no older one. */
   keyring: { version: number; text: string };
   /** The last entry that has come from each shard's outbox. A Redis that never had it has gone back in time. */

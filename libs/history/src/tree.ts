@@ -5,6 +5,8 @@ import { refuseNewer } from './migrations.js';
 import type { Sql } from './schema.js';
 
 export interface LogState extends LogMark {
+  /** Of the public log. */
+  readonly size: number;
   readonly keyCount: number;
   /** The hash of the first key statement, which tells one service from another. */
   readonly firstKeyHash: string | null;
@@ -12,18 +14,20 @@ export interface LogState extends LogMark {
 
 /** One statement, so one moment. Throws `SetupError` if a later Cutcard has migrated the database since. */
 export async function readLogState(sql: Sql): Promise<LogState> {
-  const { version, origin, last, lastKey, firstKeyHash } = await sql
+  const { version, origin, last, lastTransfer, lastKey, firstKeyHash } = await sql
     .selectFrom('cutcard')
     .select((query) => [
       'version',
       'origin',
       query.selectFrom('log').select('index').orderBy('index', 'desc').limit(1).as('last'),
+      query.selectFrom('transfers').select('number').orderBy('number', 'desc').limit(1).as('lastTransfer'),
       query.selectFrom('keys').select('number').orderBy('number', 'desc').limit(1).as('lastKey'),
       query.selectFrom('keys').select('hash').where('number', '=', 0).as('firstKeyHash'),
     ])
     .executeTakeFirstOrThrow();
   refuseNewer(version);
-  return { origin, size: (last ?? -1) + 1, keyCount: (lastKey ?? -1) + 1, firstKeyHash };
+  const size = (last ?? -1) + 1;
+  return { origin, size, entries: size + (lastTransfer ?? 0), keyCount: (lastKey ?? -1) + 1, firstKeyHash };
 }
 
 /** A node is stored with the last leaf under it. */

@@ -24,7 +24,8 @@ export interface Delivery {
 }
 
 export interface Receipt {
-  readonly size: number;
+  /** See `LogMark`. */
+  readonly entries: number;
   /** Why each entry that was newly set aside was. */
   readonly conflicts: readonly string[];
 }
@@ -57,7 +58,10 @@ export async function storeDelivery(database: Database, delivery: Delivery): Pro
     await noteArrivals(sql, entries);
     if (delivery.keyring !== undefined) await keepKeyring(sql, delivery.keyring);
     await addToDays(sql, [...batch.days.values()]);
-    return { size: tree.size, conflicts: await keepConflicts(sql, batch.conflicts) };
+    return {
+      entries: state.entries + batch.rows.log.length + batch.rows.transfers.length,
+      conflicts: await keepConflicts(sql, batch.conflicts),
+    };
   });
 }
 

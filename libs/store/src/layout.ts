@@ -123,7 +123,7 @@ export const HOUSE = {
   keyring: `${house.prefix}keyring`,
   /** List: the signed key statements. */
   keyStatements: `${house.prefix}key-statements`,
-  /** Hash: the origin of the log in SQL, and a size that it has reached. */
+  /** Hash: the origin of the log in SQL, and how many entries it and the journal have reached. */
   logMark: `${house.prefix}log-mark`,
   /** Hash: gateway to what it last said of itself. */
   gateways: `${house.prefix}gateways`,
@@ -135,6 +135,10 @@ export const HOUSE = {
   openActions: `${house.prefix}open-actions`,
   /** When a gateway first started with operator sign-in. */
   operatorSince: `${house.prefix}operator-since`,
+  /** Set once the tables from the time of guests have moved to the beacon. */
+  guestDefaultsLeft: `${house.prefix}guest-defaults-left`,
   /** Lease: who is restoring. Outside the prefix, since a restore empties that. */
   restorer: 'cutcard-restorer:{0}',
+  /** What a forced restore keeps of the live state. Outside the prefix too. */
+  carried: 'cutcard-carried:{0}',
 } as const;

@@ -29,7 +29,8 @@ export interface OutboxBatch {
 /** What Redis knows of the log in SQL. */
 export interface LogMark {
   readonly origin: string;
-  readonly size: number;
+  /** How many the public log and the journal hold together. */
+  readonly entries: number;
 }
 
 type ShardResult = [length: number, entries: [id: string, fields: [kind: string, text: string]][]];
@@ -65,18 +66,20 @@ export class Outbox {
   }
 
   /** Returns the mark as it then stands, which names another log if that one came first. */
-  async mark({ origin, size }: LogMark): Promise<LogMark> {
+  async mark({ origin, entries }: LogMark): Promise<LogMark> {
     const stored = await this.link.run<[string, string]>(markLog, 0, (call) => ({
       mark: call.key(HOUSE.logMark),
       origin,
-      size: String(size),
+      entries: String(entries),
     }));
-    return { origin: stored[0], size: Number(stored[1]) };
+    return { origin: stored[0], entries: Number(stored[1]) };
   }
 
   async readMark(): Promise<LogMark | undefined> {
-    const [origin, size] = await this.link.read((redis) => redis.hmget(HOUSE.logMark, 'origin', 'size'));
-    return origin ? { origin, size: Number(size) } : undefined;
+    const [origin, entries] = await this.link.read((redis) =>
+      redis.hmget(HOUSE.logMark, 'origin', 'entries'),
+    );
+    return origin ? { origin, entries: Number(entries) } : undefined;
   }
 
   private async readGroup(shards: readonly number[]): Promise<OutboxBatch> {

@@ -6,6 +6,8 @@ import { dirname } from 'node:path';
 export async function createSecretFile(
   path: string,
   content: string | ((file: FileHandle) => Promise<void>),
+  // Unlike a rename, a link never replaces a secret that another gateway has just made.
+  putInPlace: (draft: string, path: string) => Promise<void> = link,
 ): Promise<boolean> {
   const draft = `${path}.${randomBytes(6).toString('hex')}`;
   try {
@@ -14,8 +16,7 @@ export async function createSecretFile(
       'wx',
       typeof content === 'string' ? (file) => file.writeFile(content) : content,
     );
-    // Unlike a rename, a link never replaces a secret that another gateway has just made.
-    await link(draft, path);
+    await putInPlace(draft, path);
     await withSyncedFile(dirname(path), 'r', () => Promise.resolve());
     return true;
   } catch (error) {

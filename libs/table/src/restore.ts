@@ -61,13 +61,13 @@ export function adopt(state: TableState, { last, totals }: TablePast, context: T
 
 /**
  * A table that only the history knows. Records hold neither its name, its clocks nor whether it was open, so it
- * starts closed. `originals` are the ids of the tables that it may be a copy of.
+ * starts closed. `originals` are the ids of the tables known to be no copies.
  */
 export function tableFromRecord(last: RoundRecord, originals: ReadonlySet<string>): TableState {
   const { table, game, rules, limits, scheme, entropy, chain } = readCommitment(last.commitment);
   const stem = table.replace(/-\d+$/, '');
   const config = { name: table, game, rules, scheme, entropy, chain, ...limits, clocks: DEFAULT_CLOCKS };
-  const state = newTable(table, originals.has(stem) ? stem : table, config);
+  const state = newTable(table, originals.has(stem) && !originals.has(table) ? stem : table, config);
   return { ...state, view: { ...state.view, status: 'closed' } };
 }
 

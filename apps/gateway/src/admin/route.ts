@@ -64,7 +64,15 @@ export function fitForTrail(text: string): string {
 
 export function actionOf(actor: string, route: Route, request: Request): Action {
   const body = (request.body ?? {}) as Record<string, unknown>;
-  const named = request.params.id ?? body.player ?? body.subject ?? body.id ?? body.name ?? body.type;
+  // An id counts without the white space around it, and a restore must find it in the trail.
+  const { id } = request.params;
+  const named =
+    (typeof id === 'string' ? id.trim() : undefined) ??
+    body.player ??
+    body.subject ??
+    body.id ??
+    body.name ??
+    body.type;
   const target = typeof named === 'string' ? fitForTrail(named).slice(0, MAX_TARGET_LENGTH) : undefined;
   return { actor, action: route.action, target, details: { address: request.ip } };
 }

@@ -33,6 +33,7 @@ class TableRoundItem extends RoundItem implements StoredRound {
 }
 
 class OwnRoundItem extends RoundItem implements PlayerRound {
+  @ApiProperty({ description: 'Its leaf hash in the log, in hex.' }) hash!: string;
   @Whole() seat!: number;
   @ApiProperty({ description: 'The seed never came, and the bet was returned.' }) withheld!: boolean;
 }

@@ -51,7 +51,8 @@ export class FirstTables implements OnModuleInit {
   /** Tables from the time of guests move to the beacon once. After that, an admin's choice stands. */
   private async leaveGuestDefaults(): Promise<void> {
     const { link, summaries } = this.store;
-    if (await link.read((redis) => redis.exists(HOUSE.operatorSince))) return;
+    await link.read((redis) => redis.setnx(HOUSE.operatorSince, new Date().toISOString()));
+    if (await link.read((redis) => redis.exists(HOUSE.guestDefaultsLeft))) return;
     await summaries.refresh();
     for (const { id, kind, config: now, nextConfig } of summaries.byId.values()) {
       const planned = nextConfig ?? now;
@@ -60,7 +61,7 @@ export class FirstTables implements OnModuleInit {
       await this.submit(id, { type: 'change', config: checkConfig(config) });
       this.log.write.info({ table: id }, 'operator sign-in is on, so the table now uses the beacon');
     }
-    await link.read((redis) => redis.set(HOUSE.operatorSince, new Date().toISOString()));
+    await link.read((redis) => redis.set(HOUSE.guestDefaultsLeft, 1));
   }
 
   private async submit(id: string, request: Request): Promise<void> {

@@ -1,6 +1,6 @@
 import { deleteKeys } from '#store/key-dump';
 import type { KeyWriter } from '#store/key-writer';
-import { SHARDS, keysFor, keysOfShard } from '#store/layout';
+import { HOUSE, SHARDS, keysFor, keysOfShard } from '#store/layout';
 import { askedOf, stampOf } from '#store/payments';
 import { firstNameOf } from '#store/players';
 import { newMovement, tableAccount, walletAccount, type JournalEntry } from '#store/transfer';
@@ -40,6 +40,7 @@ export async function rebuildBooks(
   }
 
   let wallets = 0;
+  let operatorSinceMs = Infinity;
   for await (const range of playerRanges(sql)) {
     const owned = await netChips(sql, range);
     for (const [player, chips] of owned) {
@@ -51,11 +52,15 @@ export async function rebuildBooks(
     }
     for (const entry of await payments(sql, range)) {
       rememberPayment(writer, entry);
+      if (entry.subject !== undefined) operatorSinceMs = Math.min(operatorSinceMs, entry.unixMs);
       // A guest with no chips may have expired, and has nothing to come back for.
       if (entry.subject !== undefined || (owned.get(entry.player) ?? 0) > 0) rememberPlayer(writer, entry);
       await writer.flushIfFull();
     }
   }
+  // Chips that an operator paid in keep guests out, also if Redis's data is from before that.
+  if (operatorSinceMs < Infinity)
+    writer.add('SETNX', HOUSE.operatorSince, new Date(operatorSinceMs).toISOString());
   for (const shard of SHARDS)
     writer.add('HSET', keysOfShard(shard).accounts, 'outside', -(sums[shard] ?? 0n));
   await writer.flush();

@@ -1,8 +1,10 @@
 import type { RoundRecord } from '#protocol/statements';
+import type { TableTime } from '#protocol/table-view';
 import { createEntry, decodeEntry, encodeEntry } from '#store/entry';
 import { readAllGates } from '#store/gates';
 import { inBatches } from '#store/in-batches';
 import { scanKeys } from '#store/key-dump';
+import type { KeyWriter } from '#store/key-writer';
 import { SHARDS, keysFor, keysOfShard } from '#store/layout';
 import { randomHex } from '#store/random';
 import { summarise } from '#store/summaries';
@@ -10,7 +12,7 @@ import { replayLog } from '#store/table-copy';
 import type { Draft, TableContext } from '#table/draft';
 import { adopt, endRound, followsOn, keepStakes, tableFromRecord } from '#table/restore';
 import { nextDeadline, type TableState } from '#table/state';
-import { tableTotals } from '../read-for-restore.js';
+import { adminChanges, tableTotals } from '../read-for-restore.js';
 import { lastRounds } from '../read-rounds.js';
 import type { Mending } from './mending.js';
 
@@ -67,6 +69,9 @@ export async function adoptRecords(
   const [last, totals] = [await lastRecords(mending), await tableTotals(sql)];
   const known = new Set(states.map(({ view }) => view.id));
   const originals = new Set(states.filter(({ view }) => view.kind === view.id).map(({ view }) => view.id));
+  for await (const { action, target } of adminChanges(sql)) {
+    if (action === 'tables.create' && target !== undefined) originals.add(target);
+  }
   const unknown = [...last]
     .filter(([id]) => !known.has(id))
     .map(([, record]) => tableFromRecord(record, originals));
@@ -87,10 +92,7 @@ export async function adoptRecords(
     const [kept, context] = [waiting.get(id), contextOf(id)];
     const state = kept ? keepStakes(kept, before.view, past.totals) : adopt(before, past, context);
     const [keys, deadline] = [keysFor(id), nextDeadline(state)];
-    const entry = createEntry(`${state.eventCount}-${randomHex(6)}`, context.now, { events: [] });
-    writer.add('SET', keys.snapshot(id), JSON.stringify(state));
-    writer.add('DEL', keys.log(id));
-    writer.add('RPUSH', keys.log(id), encodeEntry(entry));
+    writeTable(writer, state, context.now);
     writer.add('HSET', keys.summaries, id, JSON.stringify(summarise(state)));
     writer.add('ZADD', keys.summaryChanges, epoch, id);
     if (deadline !== null) writer.add('ZADD', keys.deadlines, deadline, id);
@@ -99,6 +101,18 @@ export async function adoptRecords(
   }
   await writer.flush();
   return adopted;
+}
+
+export function writeTable(writer: KeyWriter, state: TableState, now: TableTime): void {
+  const { id } = state.view;
+  const keys = keysFor(id);
+  writer.add('SET', keys.snapshot(id), JSON.stringify(state));
+  writer.add('DEL', keys.log(id));
+  writer.add(
+    'RPUSH',
+    keys.log(id),
+    encodeEntry(createEntry(`${state.eventCount}-${randomHex(6)}`, now, { events: [] })),
+  );
 }
 
 async function lastRecords({ sql }: Mending): Promise<Map<string, RoundRecord>> {

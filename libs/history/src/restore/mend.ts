@@ -6,7 +6,7 @@ import { Trail } from '#store/trail';
 import { replayTrail } from './mend-access.js';
 import { rebuildBooks } from './mend-books.js';
 import { adoptRecords, endOpenRounds } from './mend-tables.js';
-import type { Mending } from './mending.js';
+import { RESTORER, type Mending } from './mending.js';
 
 /** More than a shard's counters can rise in a millisecond. */
 const COUNTS_PER_MS = 100;
@@ -40,7 +40,7 @@ export async function mend(mending: Mending, sinceMs: number): Promise<Mended> {
   } as const;
   writer.add('XADD', HOUSE.outbox, '*', 'restore', signStatement(keyring.keys.signer(signingKey), notice));
   const mended = { tables: tables.length, endedRounds: ended.endedRounds, wallets, warnings };
-  await new Trail(link, Infinity).record({ actor: '(restore)', action: 'restore', details: mended }, 'ok');
+  await new Trail(link, Infinity).record({ actor: RESTORER, action: 'restore', details: mended }, 'ok');
   await mending.drain();
   await openGates(link, await readAllGates(link));
   return mended;

@@ -23,6 +23,9 @@ import { lastArrivals, storedKeyring } from '../read-for-restore.js';
 import type { Database, Sql } from '../schema.js';
 import { sortableId } from '../stream-id.js';
 
+/** The actor of what a restore adds to the trail. */
+export const RESTORER = '(restore)';
+
 /** What the steps of a restore share. */
 export interface Mending {
   /** The only link that the closed gates let through. */

@@ -1,0 +1,29 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { readPulse } from '#history/pulse';
+import { HOUSE } from '#store/layout';
+import { UsageError } from '../outcome.js';
+import type { Stores } from './stores.js';
+
+/** Every gateway reports to both stores every two seconds. */
+const SILENCE_MS = 4_500;
+const POLL_MS = 100;
+
+/** Throws `UsageError` if a gateway is using either store. */
+export async function refuseLiveGateways({ link, database }: Stores): Promise<void> {
+  const readReports = (): Promise<string[]> => link.read((redis) => redis.hvals(HOUSE.masterReaders));
+  const [reports, pulse] = [await readReports(), await readPulse(database.sql)];
+  if (reports.length === 0 && pulse === null) return;
+  let isDatabaseInUse = false;
+  for (let waitedMs = 0; waitedMs < SILENCE_MS; waitedMs += POLL_MS) {
+    await sleep(POLL_MS);
+    if ((await readReports()).some((report) => !reports.includes(report))) {
+      throw new UsageError('a gateway is using this Redis; stop every gateway first');
+    }
+    isDatabaseInUse ||= (await readPulse(database.sql)) !== pulse;
+  }
+  if (isDatabaseInUse) {
+    throw new UsageError(
+      'a gateway with another Redis is using this history database; stop every gateway first, or give a trial restore a database of its own',
+    );
+  }
+}
