@@ -4,8 +4,9 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, expect, test } from '@jest/globals';
+import { afterAll, describe, expect, test } from '@jest/globals';
 import { MAX_OBJECT_CHARS } from '#audit/object-splitter';
+import { noteText } from '#protocol/note';
 import { runCli } from './kit/cli.js';
 import { House } from './kit/house.js';
 
@@ -78,6 +79,34 @@ test('names the line, the round and the cause of a lie', async () => {
 test('finds two locks for one round', async () => {
   const { status, json } = await verify(lines([...records, new House().play({ seats: 3 })]), '--json');
   expect([status, json.problems]).toMatchObject([1, [{ code: 'two-locks', line: 4 }]]);
+});
+
+describe('a receipt with no result', () => {
+  const record = records[0]!;
+  const { commitment, lock } = record;
+  const otherLock = { commitment, lock: new House().play({ seats: 3 }).lock };
+  const otherCommitment = { commitment: new House().play({ scheme: 'vrf' }).commitment };
+  const impostor = new House('impostor');
+  test.each([
+    ['proves a second lock', [{ commitment, lock }, otherLock], ['two-locks']],
+    ['proves a second lock beside a record that comes later', [otherLock, record], ['two-locks']],
+    ['proves a second commitment', [record, otherCommitment], ['two-commitments']],
+    ['adds nothing to its own record', [{ commitment }, record, { commitment, lock }], []],
+    ['is not verified by itself', [{ commitment }, { commitment, lock }], ['unfinished']],
+    [
+      'proves nothing under another key',
+      [record, { commitment: impostor.play().commitment }],
+      ['unknown-key'],
+    ],
+    [
+      'proves nothing with a forged lock',
+      [record, { commitment, lock: impostor.signer.sign(noteText(otherLock.lock!)) }],
+      ['receipt'],
+    ],
+  ])('%s', async (_, receipts, codes) => {
+    const { status, json } = await verify(lines(receipts), '--json', '--key', firstKey);
+    expect([status, json.problems]).toMatchObject([codes.length, codes.map((code) => ({ code }))]);
+  });
 });
 
 test('a pinned key covers its successors only through the key history', async () => {

@@ -1,6 +1,6 @@
 import { afterAll, describe, expect, test } from '@jest/globals';
-import { eventually } from '../kit/admin.js';
 import { TestOperator } from '../kit/operator.js';
+import { until } from '../kit/until.js';
 import { playOnePick, TestRoom } from './room.js';
 import type { Visitor } from './visitor.js';
 
@@ -70,7 +70,7 @@ describe('the console', () => {
     await playOnePick(player);
     await player.dock.getByRole('button', { name: /Verified/ }).waitFor();
 
-    await eventually(async () => (await room.admin.get('reports/daily')).items.length);
+    await until(async () => (await room.admin.get('reports/daily')).items.length);
     await goTo(admin, 'Trail');
     await admin.sees('keys.revoke');
     await admin.expectAccessible();
@@ -101,7 +101,7 @@ describe('the console', () => {
     await goTo(admin, 'Players');
     await admin.page.getByLabel('Player id').fill('second');
     await admin.button('Find').click();
-    await eventually(async () => (await admin.button('Suspend').count()) === 1);
+    await until(async () => (await admin.button('Suspend').count()) === 1);
     await admin.sees('<b>Bold</b>');
     await admin.expectAccessible();
     await admin.button('Suspend').click();

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from '@jest/globals';
-import { eventually } from '../kit/admin.js';
 import { runCli } from '../kit/cli.js';
+import { until } from '../kit/until.js';
 import { betUntilTurn, TestRoom } from './room.js';
 import type { Visitor } from './visitor.js';
 
@@ -76,11 +76,7 @@ describe('blackjack', () => {
     await page.emulateMedia({ reducedMotion: 'reduce' });
     await player.sees(`blackjack #${round}`);
     await player.expectAccessible();
-    const [saved] = await Promise.all([
-      page.waitForEvent('download'),
-      player.button("Download this browser's receipts").click(),
-    ]);
-    const path = await saved.path();
+    const path = await player.download("Download this browser's receipts");
     expect(readFileSync(path, 'utf8')).toContain('-lucky-seven');
     expect((await runCli(['verify', 'round', path, '--json'])).json).toMatchObject({
       ok: true,
@@ -88,9 +84,7 @@ describe('blackjack', () => {
     });
 
     // As on another device: the service's list is all there is.
-    await eventually(
-      async () => (await fetch(`${room.service.url}/api/tables/blackjack/rounds/${round}`)).ok,
-    );
+    await until(async () => (await fetch(`${room.service.url}/api/tables/blackjack/rounds/${round}`)).ok);
     await page.evaluate(
       `for (const item of Object.keys(localStorage)) if (item.includes(':receipt:')) localStorage.removeItem(item)`,
     );

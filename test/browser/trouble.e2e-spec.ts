@@ -1,8 +1,9 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from '@jest/globals';
 import { pinItem } from '#client/client';
-import { eventually } from '../kit/admin.js';
+import { runCli } from '../kit/cli.js';
 import { startLyingProxy, WRONG_PAYOUT, type LyingProxy } from '../kit/lying-proxy.js';
 import { startService } from '../kit/service.js';
+import { until } from '../kit/until.js';
 import { betUntilTurn, playOnePick, TestRoom } from './room.js';
 import { visit, type Visitor } from './visitor.js';
 
@@ -31,7 +32,7 @@ describe('behind a proxy', () => {
     proxy.lie = { command: (name) => (name === 'reveal' ? unavailable : undefined) };
     await player.page.getByRole('combobox').selectOption('24');
     await player.betButton.click();
-    await eventually(() => proxy.commands.some(({ name }) => name === 'reveal'));
+    await until(() => proxy.commands.some(({ name }) => name === 'reveal'));
     await player.page.reload();
     await player.sees('Collecting the seeds');
     proxy.lie = {};
@@ -102,7 +103,7 @@ describe('behind a proxy', () => {
 });
 
 describe('a visit that goes wrong', () => {
-  test('a service that was set up afresh is explained, trusted only on request, and then verifies', async () => {
+  test('a service that was set up afresh is explained, trusted only on request, and costs no receipt', async () => {
     let service = await startService();
     const playMines = async (player: Visitor) => {
       await player.sit();
@@ -114,8 +115,24 @@ describe('a visit that goes wrong', () => {
       const pinned = () => player.page.evaluate((item) => localStorage.getItem(item), pinItem(service.url));
       await playMines(player);
       const old = await pinned();
+      const expectOldReceipt = async (button: string) => {
+        await player.page.getByRole('link', { name: 'History' }).click();
+        const { json } = await runCli([
+          'verify',
+          'round',
+          await player.download(button),
+          '--key',
+          old!,
+          '--json',
+        ]);
+        expect(json).toMatchObject({ ok: true, rounds: 1 });
+        await player.expectAccessible();
+        await player.page.goBack();
+      };
       await service.stop();
       service = await startService({ port: service.port });
+      await player.sees('Your sign-in no longer works');
+      await expectOldReceipt("Download this browser's receipts");
       await player.button('Continue signed out').click();
       await player.sees('This is not the house that you played with');
       await player.expectAccessible();
@@ -124,6 +141,7 @@ describe('a visit that goes wrong', () => {
       await player.page.getByRole('dialog').getByRole('button', { name: 'Forget the old key' }).click();
       await playMines(player);
       expect(await pinned()).not.toBe(old);
+      await expectOldReceipt('Download 1 receipt');
     } finally {
       await service.stop();
     }
@@ -133,9 +151,9 @@ describe('a visit that goes wrong', () => {
     const player = await room.visit(`/table/${await room.table({ clocks: { idleMs: 1500 } })}`);
     await player.button('Take a seat').click();
     await player.sees('You had not bet for a while');
-    expect(
-      await eventually(async () => (await player.page.locator('.wallet b').textContent()) === '300'),
-    ).toBe(true);
+    expect(await until(async () => (await player.page.locator('.wallet b').textContent()) === '300')).toBe(
+      true,
+    );
   });
 
   test('a table that is paused and then closed says so', async () => {

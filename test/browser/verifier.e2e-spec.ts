@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, test } from '@jest/globals';
 import { scratchDirectory } from '../kit/child.js';
 import { runCli } from '../kit/cli.js';
+import { House } from '../kit/house.js';
 import { TestRoom } from './room.js';
 import { visit, type Visitor } from './visitor.js';
 
@@ -39,10 +40,38 @@ describe('the offline verifier', () => {
       '5 of clubs, 6 of diamonds, 3 of clubs, 5 of clubs, 3 of spades, king of diamonds',
     );
     await visitor.expectAccessible();
+    expect(await visitor.page.locator('.finding').getAttribute('class')).toBe('finding verified');
+    await check(visitor, { clientSeed: '' });
+    expect(await findings(visitor)).toContain('The client seed is blank');
+    expect(await visitor.page.locator('.finding').getAttribute('class')).toBe('finding degraded');
     await check(visitor, { serverSeed: 'another' });
     expect(await findings(visitor)).toContain('does not match');
     await check(visitor, { commitment: 'xyz' });
     await visitor.sees('The commitment must be hex, but character 1 is "x".');
+  });
+
+  test('says "verified" only with a key to trust and no doubt about the round', async () => {
+    const house = new House();
+    const [whole, withheld] = [house.play(), house.play({ withheld: [1] })];
+    const key = house.signer.publicKey;
+    house.rotateSigningKey();
+    const keys = JSON.stringify({ statements: house.keyStatements });
+    house.announce('revocation', key);
+    const revoking = JSON.stringify({ statements: house.keyStatements });
+    const visitor = await open();
+    await visitor.page.getByText('Keys to trust').click();
+    async function headline(record: object, trusted: object): Promise<(string | null)[]> {
+      await check(visitor, { text: JSON.stringify(record), key: '', keys: '', ...trusted });
+      const finding = visitor.page.locator('.finding');
+      return [await finding.getAttribute('class'), await finding.locator('b').textContent()];
+    }
+    const unsigned = ['finding degraded', '1 round consistent, signer not checked'];
+    const doubtful = ['finding degraded', '1 round correct, but the house may have had a choice'];
+    expect(await headline(whole, {})).toEqual(unsigned);
+    expect(await headline(whole, { keys })).toEqual(unsigned);
+    expect(await headline(whole, { key })).toEqual(['finding verified', '1 round verified']);
+    expect(await headline(withheld, { key })).toEqual(doubtful);
+    expect(await headline(whole, { key, keys: revoking })).toEqual(doubtful);
   });
 
   // The worked example at https://famebet.com/de/vrf

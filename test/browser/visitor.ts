@@ -80,6 +80,12 @@ export class Visitor {
       .evaluateAll((cards) => cards.map((card) => card.getAttribute('aria-label')));
   }
 
+  /** Clicks the button, and gives the path of the file that it saves. */
+  async download(name: string | RegExp): Promise<string> {
+    const [saved] = await Promise.all([this.page.waitForEvent('download'), this.button(name).click()]);
+    return saved.path();
+  }
+
   async secondTab(): Promise<Visitor> {
     const page = await this.page.context().newPage();
     await page.goto(this.page.url());

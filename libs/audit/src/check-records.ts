@@ -1,11 +1,14 @@
 import { KeyChain } from '#protocol/key-chain';
 import { StatementError } from '#protocol/note';
 import type { Note } from '#protocol/statements';
+import { checkKeys } from './check-keys.js';
 import { checkRecord, type CheckedRound, type Trust } from './check-record.js';
 import type { FieldName } from './input-error.js';
 import type { FoundObject } from './object-splitter.js';
-import type { PlacedProblem } from './problem.js';
+import type { PlacedProblem, Problem } from './problem.js';
+import { readReceipt } from './read-receipt.js';
 import { roundLink, RoundSelection } from './table-chain.js';
+import { UnfinishedReceipts } from './unfinished-receipts.js';
 
 /** Lists stop here, so that memory stays level however bad the input is. */
 const MAX_LISTED = 100;
@@ -31,6 +34,10 @@ function addProblem(outcome: RoundsOutcome, problem: PlacedProblem): void {
   if (outcome.problemCount++ < MAX_LISTED) outcome.problems.push(problem);
 }
 
+function noteKey({ signingKeys }: RoundsOutcome, signingKey: string): void {
+  if (!signingKeys.includes(signingKey) && signingKeys.length < MAX_LISTED) signingKeys.push(signingKey);
+}
+
 function count(
   outcome: RoundsOutcome,
   { commitment, ending, withheldSeats }: CheckedRound,
@@ -41,8 +48,7 @@ function count(
   else if (ending.cutShort) outcome.cutShortRounds++;
   outcome.withheldSeats += withheldSeats.length;
   if (trust.keys?.isRevoked(signingKey) || trust.keys?.isRevoked(vrfKey)) outcome.revokedKeyRounds++;
-  const { signingKeys } = outcome;
-  if (!signingKeys.includes(signingKey) && signingKeys.length < MAX_LISTED) signingKeys.push(signingKey);
+  noteKey(outcome, signingKey);
 }
 
 export interface RecordsCheck {
@@ -94,20 +100,47 @@ export async function checkRecords(
   }
 
   const selection = new RoundSelection();
+  const unfinished = new UnfinishedReceipts(selection);
+  const checkPin = (signingKey: string): Problem[] => {
+    if (!pinnedKey || trust.keys || signingKey === pinnedKey) return [];
+    const message = `the round's key ${signingKey} is not the given one; if keys were rotated, add ${name('keys')}`;
+    return [{ code: 'unknown-key', message }];
+  };
+  const holdUnfinished = (value: object, line: number): Problem[] => {
+    try {
+      const receipt = readReceipt(value);
+      const problems = trust.keys ? checkKeys(receipt, trust.keys) : checkPin(receipt.signingKey);
+      if (problems.length > 0) return problems;
+      noteKey(outcome, receipt.signingKey);
+      unfinished.add(receipt, line);
+      return [];
+    } catch (error) {
+      if (!(error instanceof StatementError)) throw error;
+      return [{ code: 'receipt', message: `the receipt proves nothing: ${error.message}` }];
+    }
+  };
+  const settleUnfinished = (): void => {
+    const { rounds, problems } = unfinished.settle();
+    outcome.rounds += rounds;
+    for (const problem of problems) addProblem(outcome, problem);
+  };
   let latest: CheckedRound | undefined;
   let firstFailed: CheckedRound | undefined;
   for await (const { value, line } of objects) {
     if (!('commitment' in value || 'lock' in value || 'result' in value)) {
       throw cannotRead(`the object on line ${line} is not a record: it has no commitment, lock or result`);
     }
+    if ((value.result ?? null) === null) {
+      const problems = holdUnfinished(value, line);
+      if (problems.length > 0) outcome.rounds++;
+      for (const problem of problems) addProblem(outcome, { ...problem, line });
+      if (unfinished.isFull) settleUnfinished();
+      continue;
+    }
     trust = await equip(value.commitment, trust);
     const { problems, round } = checkRecord(value, trust);
     if (round) {
-      const { signingKey } = round.commitment;
-      if (pinnedKey && !trust.keys && signingKey !== pinnedKey) {
-        const message = `the round's key ${signingKey} is not the given one; if keys were rotated, add ${name('keys')}`;
-        problems.push({ code: 'unknown-key', message });
-      }
+      problems.push(...checkPin(round.commitment.signingKey));
       const link = roundLink(round);
       if (!selection.has(link)) {
         outcome.rounds++;
@@ -125,6 +158,7 @@ export async function checkRecords(
     const place = { line, table: round?.commitment.table, round: round?.commitment.round };
     for (const problem of problems) addProblem(outcome, { ...problem, ...place });
   }
+  settleUnfinished();
   if (outcome.rounds === 0) throw cannotRead('it holds no record');
   return { outcome, shown: outcome.rounds === 1 ? latest : firstFailed };
 }

@@ -2,12 +2,18 @@ import { InputError } from './input-error.js';
 
 const QUOTED = /^["'‘“`](.*)["'’”`][,;]?$/;
 
+/** Without the quotes around it, and without the invisible characters that copying from a page brings along. */
+export function unwrapped(text: string): string {
+  return text
+    .replace(/\p{Cf}/gu, '')
+    .trim()
+    .replace(QUOTED, '$1')
+    .trim();
+}
+
 /** Lower-case hex, from hex in any case with spaces, line breaks, quotes around it or a leading `0x`. */
 export function pastedHex(field: string, text: string, ...allowedBytes: number[]): string {
-  const hex = text
-    .replace(/[\s\u00ad\u200b]/g, '')
-    .replace(QUOTED, '$1')
-    .replace(/^0x/i, '');
+  const hex = unwrapped(text.replace(/\s/g, '')).replace(/^0x/i, '');
   const stray = /[^0-9a-fA-F]/u.exec(hex);
   if (stray) {
     throw new InputError(

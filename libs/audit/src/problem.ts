@@ -26,6 +26,7 @@ export type ProblemCode =
   | 'root'
   | 'rewritten-log'
   | 'receipt'
+  | 'unfinished'
   | 'vanished-round';
 
 export interface Problem {

@@ -2,7 +2,7 @@ import { cardName, CARDS_PER_DECK } from '#dealer/card';
 import { MAX_DECKS, Shoe } from '#dealer/shoe';
 import { sha256Hex } from '#primitives';
 import { InputError, type FieldName } from './input-error.js';
-import { pastedHex, pastedInteger } from './pasted.js';
+import { pastedHex, pastedInteger, unwrapped } from './pasted.js';
 
 /** A bet under the published seed-hash scheme, as pasted. */
 export interface ShoeValues {
@@ -32,10 +32,22 @@ export const OPENING_DEAL = ['player', 'player', 'dealer, face up', 'dealer, hol
 
 /** Seeds are hashed as text, so only a commitment can show that another spelling was meant. */
 function readServerSeed(pasted: string, commitment: string | null, name: FieldName): string {
-  const seed = pasted.trim();
+  const seed = unwrapped(pasted);
   if (seed === '') throw new InputError(`${name('server-seed')} is empty`);
-  const spellings = [seed, pasted, seed.replace(/\s/g, '').toLowerCase()];
+  const unbroken = seed.replace(/\s/g, '');
+  const spellings = [seed, pasted, pasted.trim(), unbroken, unbroken.toLowerCase().replace(/^0x/, '')];
   return spellings.find((spelling) => sha256Hex(spelling) === commitment) ?? seed;
+}
+
+/** A player may choose any text, and no commitment covers it, so a likely slip can only be pointed out. */
+function clientSeedDoubts(pasted: string): string[] {
+  const seed = pasted.trim();
+  if (seed === '') return ['the client seed is blank. If your bet had one, these are not its cards.'];
+  return [
+    seed !== pasted && 'white space around the client seed was left out.',
+    seed !== unwrapped(seed) &&
+      'the client seed has quotes or invisible characters, which were kept and change the cards.',
+  ].filter((doubt) => doubt !== false);
 }
 
 /** Throws `InputError`. */
@@ -63,9 +75,10 @@ export function checkShoe(values: ShoeValues, name: FieldName): ShoeCheck {
       `a seed is hashed as text, and Cutcard's are in lower case. Add ${name('commitment')} to settle the case.`,
     );
   }
-  if (values.clientSeed !== values.clientSeed.trim()) {
-    notes.push('white space around the client seed was left out.');
+  if (commitment !== serverSeedHash && serverSeed !== values.serverSeed.trim()) {
+    notes.push('quotes or invisible characters were left out of the server seed.');
   }
+  notes.push(...clientSeedDoubts(values.clientSeed));
 
   const shoe = new Shoe(serverSeed, clientSeed, decks);
   const cardNumbers = Array.from({ length: count }, (_, position) => shoe.card(position));

@@ -1,38 +1,11 @@
 import type { KeyChain } from '#protocol/key-chain';
-import { isSignedBy, statementHash, StatementError } from '#protocol/note';
-import { readCommitment, readEnding, readLock } from '#protocol/read-statement';
-import type { Note } from '#protocol/statements';
+import { StatementError } from '#protocol/note';
 import type { PlacedProblem } from './problem.js';
-import { findConflict, type ReceiptLink, type RoundLink, type TableChains } from './table-chain.js';
+import { readReceipt, type SignedReceipt } from './read-receipt.js';
+import { findConflict, type RoundLink, type TableChains } from './table-chain.js';
 
-interface Receipt extends ReceiptLink {
+interface Receipt extends SignedReceipt {
   readonly line: number;
-  readonly signingKey: string;
-}
-
-/** The statements that a player kept of one round. Throws `StatementError` unless the house signed them all. */
-function readReceipt(value: Record<string, unknown>, line: number): Receipt {
-  const notes = value as { commitment: Note; lock?: Note | null; result?: Note | null };
-  const [lock, result] = [notes.lock ?? undefined, notes.result ?? undefined];
-  const { table, round, signingKey } = readCommitment(notes.commitment);
-  const commitmentHash = statementHash(notes.commitment);
-  if (lock !== undefined && readLock(lock).commitment !== commitmentHash) {
-    throw new StatementError('its lock belongs to another commitment');
-  }
-  let lockHash = lock === undefined ? undefined : statementHash(lock);
-  if (result !== undefined) {
-    const ending = readEnding(result);
-    // A spectator who came late has a result without its lock, which the result names.
-    if (ending.type === 'result') lockHash ??= ending.lock;
-    if (ending.type === 'result' ? ending.lock !== lockHash : ending.commitment !== commitmentHash) {
-      throw new StatementError('its result belongs to another round');
-    }
-  }
-  if ([notes.commitment, lock, result].some((note) => note !== undefined && !isSignedBy(note, signingKey))) {
-    throw new StatementError(`it is not signed by the round's key ${signingKey}`);
-  }
-  const hash = result === undefined ? undefined : statementHash(result);
-  return { table, round, commitmentHash, lockHash, hash, line, signingKey };
 }
 
 /** A player's receipts, held as hashes until the log reaches their rounds. */
@@ -46,7 +19,7 @@ export class Receipts {
   add(value: Record<string, unknown>, line: number): PlacedProblem | undefined {
     this.given++;
     try {
-      const receipt = readReceipt(value, line);
+      const receipt = { ...readReceipt(value), line };
       const name = `${receipt.table} ${receipt.round}`;
       const others = this.#waiting.get(name);
       if (others) others.push(receipt);

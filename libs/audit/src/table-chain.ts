@@ -24,7 +24,7 @@ export function roundLink({ commitment, lock, commitmentHash, lockHash, hash }: 
 }
 
 /** Compares two accounts of the same round. The house signed both, so any difference is a lie. */
-export function findConflict(record: RoundLink, other: ReceiptLink): Problem | undefined {
+export function findConflict(record: ReceiptLink, other: ReceiptLink): Problem | undefined {
   const name = `round ${record.round} of table ${record.table}`;
   if (record.commitmentHash !== other.commitmentHash) {
     return { code: 'two-commitments', message: `${name} has two different commitments` };
@@ -40,6 +40,13 @@ export function findConflict(record: RoundLink, other: ReceiptLink): Problem | u
     return { code: 'two-results', message: `${name} has two different results` };
   }
   return undefined;
+}
+
+/** The same for two receipts, of which either may stop early. */
+export function findReceiptConflict(one: ReceiptLink, other: ReceiptLink): Problem | undefined {
+  const isOneFurther = one.hash !== undefined || (other.hash ?? other.lockHash) === undefined;
+  if (isOneFurther) return findConflict(one, other);
+  return findConflict(other, one);
 }
 
 function findBreak(earlier: RoundLink | undefined, later: RoundLink | undefined): Problem | undefined {
@@ -94,20 +101,20 @@ export class RoundSelection {
   constructor(readonly window = 50_000) {}
 
   has(link: RoundLink): boolean {
-    return this.#find(link.table, link.round)?.hash === link.hash;
+    return this.find(link.table, link.round)?.hash === link.hash;
   }
 
   add(link: RoundLink): Problem | undefined {
     const { table, round } = link;
-    const same = this.#find(table, round);
+    const same = this.find(table, round);
     if (same) return findConflict(same, link);
     if (this.#recent.size >= this.window)
       [this.#older, this.#recent] = [this.#recent, new Map<string, RoundLink>()];
     this.#recent.set(`${table} ${round}`, link);
-    return findBreak(this.#find(table, round - 1), link) ?? findBreak(link, this.#find(table, round + 1));
+    return findBreak(this.find(table, round - 1), link) ?? findBreak(link, this.find(table, round + 1));
   }
 
-  #find(table: string, round: number): RoundLink | undefined {
+  find(table: string, round: number): RoundLink | undefined {
     const key = `${table} ${round}`;
     return this.#recent.get(key) ?? this.#older.get(key);
   }

@@ -18,6 +18,9 @@ export interface SentMove {
   readonly isAcknowledged?: true;
 }
 
+/** The signed statements of a round. One that vanished, or failed before its end, has no result. */
+export type Statements = Omit<RoundRecord, 'result'> & { readonly result?: Note };
+
 /** What the service showed this client of a round. */
 export interface Seen {
   readonly commitment: Note;
@@ -36,7 +39,7 @@ export interface Seen {
   /** Whether the player was timed out early. */
   wasRushed?: boolean;
   /** A second commitment or lock. */
-  rival?: Note;
+  rival?: Statements;
   /** Contradictions that were plain without the result. */
   readonly faults: string[];
   /** Likewise, but with a possible honest cause. */
@@ -70,10 +73,10 @@ export interface Verdict {
   readonly reasons: readonly string[];
   readonly table: string;
   readonly round: number;
-  /** The player's receipts. A round that vanished, or failed before its end, has no result. */
-  readonly record: Omit<RoundRecord, 'result'> & { readonly result?: Note };
-  /** A second commitment or lock that was shown for this round. */
-  readonly rival?: Note;
+  /** The player's receipt. */
+  readonly record: Statements;
+  /** A second receipt for a failed round, with statements that contradict `record`. */
+  readonly rival?: Statements;
   readonly cancelled?: CancelReason;
   /** The player's part, if the lock holds a bet of theirs. */
   readonly bet?: {

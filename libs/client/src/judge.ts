@@ -6,14 +6,14 @@ import { KeyChain } from '#protocol/key-chain';
 import { statementHash } from '#protocol/note';
 import type { LockedBet, Result } from '#protocol/statements';
 import { gameNamed } from '#table/view';
-import type { Evidence, Judge, Verdict } from './evidence.js';
+import type { Evidence, Judge, Statements, Verdict } from './evidence.js';
 import { compareOwnPart, type Findings } from './judge-own-part.js';
 
 /** Clients of one service can share a judge. `vrf` is a faster implementation than the portable one. */
 export function createJudge(vrf?: Vrf): Judge {
   const keys = new KeyChain();
   return async (evidence) => {
-    const { table, record, commitment, lock, rival } = evidence;
+    const { table, record, commitment, lock } = evidence;
     const findings: Findings = { failed: [...evidence.faults], degraded: [...evidence.doubts] };
     const { failed, degraded } = findings;
     // BLS is a large download, which only beacon tables need.
@@ -28,16 +28,25 @@ export function createJudge(vrf?: Vrf): Judge {
     } catch (error) {
       failed.push(`what was shown of the round cannot be read: ${(error as Error).message}`);
     }
+    const kept = record ?? { commitment, lock };
+    const rival = failed.length > 0 ? rivalOf(kept, evidence) : undefined;
     return {
       status: failed.length > 0 ? 'failed' : degraded.length > 0 ? 'degraded' : 'verified',
       reasons: [...failed, ...degraded],
       table,
       round: evidence.round,
-      record: record ?? { commitment, lock },
+      record: kept,
       ...(rival !== undefined && { rival }),
       ...part,
     };
   };
+}
+
+/** What was shown and is not in the kept receipt, which may hold either the first version or the second. */
+function rivalOf(kept: Statements, { commitment, lock, rival }: Evidence): Statements | undefined {
+  return [{ commitment, lock }, rival].find(
+    (shown) => shown && (shown.commitment !== kept.commitment || (shown.lock ?? kept.lock) !== kept.lock),
+  );
 }
 
 function compare(evidence: Evidence, report: RecordReport, findings: Findings): Partial<Verdict> {

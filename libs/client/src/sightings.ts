@@ -31,10 +31,10 @@ export function see(
   const { commitment, lock, play } = shown;
   if (commitment !== seen.commitment) {
     note(seen.faults, 'the round was shown with two different commitments');
-    seen.rival ??= commitment;
+    seen.rival ??= { commitment };
   } else if (lock !== undefined && lock !== (seen.lock ?? lock)) {
     note(seen.faults, 'the round was shown with two different locks');
-    seen.rival ??= lock;
+    seen.rival ??= { commitment, lock };
   }
   const isNewLock = seen.lock === undefined && lock !== undefined;
   if (isNewLock) Object.assign(seen, { lock, lockSeenUnixMs: Date.now() });

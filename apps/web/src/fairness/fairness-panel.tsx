@@ -60,10 +60,10 @@ export function FairnessPanel({ table, verdicts, seedText, onSeedText, onOpen }:
       )}
       {verdicts.length > 0 && (
         <ul class="verdicts" aria-label="Latest rounds">
-          {verdicts.slice(0, LISTED_ROUNDS).map((verdict) => {
+          {verdicts.slice(0, LISTED_ROUNDS).map((verdict, index) => {
             const { status, bet } = verdict;
             return (
-              <li key={verdict.round}>
+              <li key={index}>
                 <button class={status} onClick={() => onOpen(verdict)}>
                   <Icon name={status} />
                   <span>

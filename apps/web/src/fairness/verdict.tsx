@@ -2,9 +2,9 @@ import './fairness.css';
 import type { VNode } from 'preact';
 import type { Verdict } from '#client/evidence';
 import { Dialog } from '../parts/dialog.js';
-import { download } from '../parts/download.js';
 import { useLoaded } from '../parts/hooks.js';
 import { Icon } from '../parts/icon.js';
+import { downloadReceipts, type Proof } from './download-receipts.js';
 import { Finding } from './finding.js';
 
 export const STATUS_WORDS: Record<Verdict['status'], string> = {
@@ -38,18 +38,10 @@ export function VerdictBadge({
   );
 }
 
-export function ReceiptButton({
-  table,
-  round,
-  record,
-}: {
-  table: string;
-  round: number;
-  record: object;
-}): VNode {
+export function ReceiptButton({ table, round, ...proof }: Proof & { table: string; round: number }): VNode {
   return (
     <div class="row">
-      <button onClick={() => download(`cutcard-${table}-${round}.json`, [record])}>
+      <button onClick={() => downloadReceipts(`cutcard-${table}-${round}`, [proof])}>
         <Icon name="download" /> Download the receipt
       </button>
     </div>
@@ -57,12 +49,12 @@ export function ReceiptButton({
 }
 
 export function VerdictDialog({ verdict, onClose }: { verdict: Verdict; onClose: () => void }): VNode {
-  const { status, reasons, table, round, record } = verdict;
+  const { status, reasons, table, round, record, rival } = verdict;
   const { value: steps, error } = useLoaded(() => import('../verifier/verdict-working.js'), []);
   return (
     <Dialog title={`Round ${round} at ${table}`} isWide onClose={onClose}>
       <Finding status={status} title={STATUS_WORDS[status]} text={MEANINGS[status]} reasons={reasons} />
-      <ReceiptButton table={table} round={round} record={record} />
+      <ReceiptButton table={table} round={round} record={record} rival={rival} />
       {steps && <steps.VerdictWorking verdict={verdict} />}
       {error !== undefined && <p class="muted">The steps could not be loaded.</p>}
     </Dialog>

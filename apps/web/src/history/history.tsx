@@ -1,21 +1,17 @@
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import type { Client } from '#client/client';
-import { ReceiptButton, VerdictBadge, VerdictDialog } from '../fairness/verdict.js';
+import { downloadReceipts } from '../fairness/download-receipts.js';
+import { VerdictBadge, VerdictDialog } from '../fairness/verdict.js';
 import { call } from '../parts/api.js';
 import { chips, signedChips, toneOf } from '../parts/chips.js';
-import { Dialog } from '../parts/dialog.js';
-import { download } from '../parts/download.js';
 import { Grid } from '../parts/grid.js';
 import { useLoaded, useTitle } from '../parts/hooks.js';
 import { Icon } from '../parts/icon.js';
-import { messageOf, moment } from '../parts/words.js';
-import { receiptsOf } from '../room/receipts.js';
+import { counted, messageOf, moment } from '../parts/words.js';
+import { holderOf, receiptsByHolder } from '../room/receipts.js';
 import type { ScreenProps } from '../shell/app.js';
-import { checker } from '../verifier/checker.js';
-import { RecordsFindings } from '../verifier/reports.js';
-import { serviceKeys } from '../verifier/service-keys.js';
 import { mergeRounds, type PastRound } from './past-rounds.js';
+import { RecordDialog } from './record-dialog.js';
 
 const PAGE_SIZE = 50;
 
@@ -24,45 +20,15 @@ interface RoundsPage {
   readonly next: number | null;
 }
 
-/** A round that this browser did not see: only its record can be checked. */
-function RecordDialog({
-  client,
-  past: { table, round },
-  onClose,
-}: {
-  client: Client;
-  past: PastRound;
-  onClose: () => void;
-}): VNode {
-  const { value, error } = useLoaded(async () => {
-    const [record, { key, keys }] = await Promise.all([
-      call<object>('GET', `/api/tables/${table}/rounds/${round}`),
-      serviceKeys(client),
-    ]);
-    const report = await checker('records', new Blob([JSON.stringify(record)]), key, keys);
-    const signed = report.shown?.commitment;
-    if (signed && (signed.table !== table || signed.round !== round))
-      throw new Error('the service sent the record of another round');
-    return { record, report };
-  }, [table, round]);
-  return (
-    <Dialog title={`Round ${round} at ${table}`} isWide onClose={onClose}>
-      <p class="muted">This browser has no receipt of the round, so this is the service's own record.</p>
-      {value && <ReceiptButton table={table} round={round} record={value.record} />}
-      {value ? (
-        <RecordsFindings {...value.report} />
-      ) : (
-        <p role="status">{error ? messageOf(error) : 'Checking…'}</p>
-      )}
-    </Dialog>
-  );
-}
-
 export function History({ room }: ScreenProps): VNode {
   useTitle('History');
   const { client } = room;
-  const player = client?.player;
-  const receipts = useMemo(() => (player === undefined ? [] : receiptsOf(player)), [player, room.verdicts]);
+  const lists = useMemo(receiptsByHolder, [client, room.verdicts]);
+  // A dispute may end the sign-in or the connection. The rounds are then those of whoever played last.
+  const holder = holderOf(client) ?? lists[0]?.[0];
+  const receipts =
+    lists.find(([{ house, player }]) => house === holder?.house && player === holder.player) ?? [];
+  const others = lists.filter((list) => list !== receipts);
   const [earlier, setEarlier] = useState<RoundsPage>({ rounds: [], next: null });
   const [opened, setOpened] = useState<PastRound>();
   const { value: page, error } = useLoaded(() => {
@@ -97,12 +63,15 @@ export function History({ room }: ScreenProps): VNode {
         <h1>Your rounds</h1>
         <button
           disabled={receipts.length === 0}
-          onClick={() => download('cutcard-receipts.jsonl', receipts.map(({ record }) => record).reverse())}
+          onClick={() => downloadReceipts('cutcard-receipts', receipts.toReversed())}
         >
           <Icon name="download" /> Download this browser's receipts
         </button>
       </div>
       {error !== undefined && <p class="warn">Only this browser's receipts are listed. {messageOf(error)}</p>}
+      {client?.player === undefined && receipts.length > 0 && (
+        <p class="warn">You are not signed in, so only this browser's receipts are listed.</p>
+      )}
       {rounds.length > 0 ? (
         <div class="panel">
           <Grid
@@ -123,6 +92,15 @@ export function History({ room }: ScreenProps): VNode {
       {page && page.next !== null && (
         <button onClick={() => setEarlier({ rounds: listed, next: page.next })}>Show earlier rounds</button>
       )}
+      {others.length > 0 && <h2>From other sign-ins in this browser</h2>}
+      {others.map((list, index) => (
+        <div class="row apart" key={index}>
+          <p class="muted">Last played {moment(list[0].atUnixMs)}</p>
+          <button onClick={() => downloadReceipts('cutcard-earlier-receipts', list.toReversed())}>
+            <Icon name="download" /> Download {counted(list.length, 'receipt')}
+          </button>
+        </div>
+      ))}
       {opened?.receipt && <VerdictDialog verdict={opened.receipt} onClose={close} />}
       {opened && !opened.receipt && client && <RecordDialog client={client} past={opened} onClose={close} />}
     </div>

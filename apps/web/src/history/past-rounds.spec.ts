@@ -1,15 +1,21 @@
 import { expect, test } from '@jest/globals';
+import { bytesToHex } from '@noble/hashes/utils.js';
+import { entryLeafHash } from '#audit/log-entry';
 import type { Receipt } from '../room/receipts.js';
 import { mergeRounds } from './past-rounds.js';
 
 const money = { staked: 100, payout: 0, withheld: false };
-const listed = (round: number) => ({ table: 't', round, unixMs: round * 1000, ...money });
+const record = { commitment: 'commitment', result: 'result' };
+const hash = bytesToHex(entryLeafHash(record));
+const listed = (round: number) => ({ table: 't', round, hash, unixMs: round * 1000, ...money });
 const receipt = (round: number, status: Receipt['status'] = 'verified'): Receipt => ({
   table: 't',
   round,
   status,
   reasons: [],
-  record: { commitment: '' },
+  record,
+  house: 'house',
+  player: 'me',
   atUnixMs: round * 1000 + 1,
   bet: { seat: 0, ...money, payout: 200 },
 });
@@ -20,6 +26,14 @@ test("a round is listed once, with the receipt's figures and not the service's",
     [3, 200],
     [2, 200],
     [1, 0],
+  ]);
+});
+
+test('a receipt is not taken for another round with the same number', () => {
+  const rounds = mergeRounds([{ ...listed(1), hash: 'other', unixMs: 5000 }], [receipt(1)], false);
+  expect(rounds.map((past) => [past.payout, past.receipt?.status])).toEqual([
+    [0, undefined],
+    [200, 'verified'],
   ]);
 });
 

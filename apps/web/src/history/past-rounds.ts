@@ -1,8 +1,12 @@
+import { bytesToHex } from '@noble/hashes/utils.js';
+import { entryLeafHash } from '#audit/log-entry';
 import type { Receipt } from '../room/receipts.js';
 
 export interface PastRound {
   readonly table: string;
   readonly round: number;
+  /** The record's leaf hash, which tells two rounds with one number apart. */
+  readonly hash: string;
   readonly unixMs: number;
   readonly staked: number;
   readonly payout: number;
@@ -11,7 +15,7 @@ export interface PastRound {
 }
 
 /**
- * The service's list and the browser's receipts as one, newest first. Where both have a round, the receipt
+ * The service's list and the browser's receipts as one, newest first. Where both have a record, the receipt
  * counts. `hasEarlier` holds back receipts that belong to a page of the list which is not loaded yet.
  */
 export function mergeRounds(
@@ -19,18 +23,22 @@ export function mergeRounds(
   receipts: readonly Receipt[],
   hasEarlier: boolean,
 ): PastRound[] {
-  const idOf = ({ table, round }: { table: string; round: number }): string => `${table}:${round}`;
+  const idOf = ({ table, round, hash }: Pick<PastRound, 'table' | 'round' | 'hash'>): string =>
+    `${table}:${round}:${hash}`;
   const rounds = new Map(listed.map((past) => [idOf(past), past]));
   const oldestMs = hasEarlier ? (listed.at(-1)?.unixMs ?? 0) : 0;
   for (const receipt of receipts) {
-    const { table, round, bet, atUnixMs, status } = receipt;
-    const known = rounds.get(idOf(receipt));
+    const { table, round, bet, atUnixMs, status, record } = receipt;
+    const hash = bytesToHex(entryLeafHash({ ...record, result: record.result ?? '' }));
+    const id = idOf({ table, round, hash });
+    const known = rounds.get(id);
     if (known?.receipt?.status === 'failed' || (!known && atUnixMs < oldestMs && status !== 'failed'))
       continue;
     const { staked = 0, payout = 0, withheld = false } = bet ?? known ?? {};
-    rounds.set(idOf(receipt), {
+    rounds.set(id, {
       table,
       round,
+      hash,
       unixMs: known?.unixMs ?? atUnixMs,
       staked,
       payout,

@@ -1,15 +1,31 @@
+import type { Client } from '#client/client';
 import type { Verdict } from '#client/evidence';
+import { sha256Hex } from '#primitives';
 
-export interface Receipt extends Verdict {
+export interface Holder {
+  /** The service's first signing key. One that is set up afresh has another, and counts its rounds anew. */
+  readonly house: string;
+  readonly player: string;
+}
+
+export interface Receipt extends Verdict, Holder {
   readonly atUnixMs: number;
 }
 
 /** Well within a browser's quota, which the seeds of open rounds must never find used up. */
 const MAX_CHARS = 1_000_000;
 
-// An item for each round, so that two tabs never overwrite each other's.
+// An item for each version of each round, so that neither another tab nor the house can replace one.
 const PREFIX = 'cutcard:receipt:';
 const FAILURE_ITEM = 'cutcard:failure';
+
+export function houseOf({ keys }: Client): string {
+  return keys.keys[0]?.publicKey ?? '';
+}
+
+export function holderOf(client: Client | undefined): Holder | undefined {
+  return client?.player === undefined ? undefined : { house: houseOf(client), player: client.player };
+}
 
 function itemsUnder(prefix: string): string[] {
   return Object.keys(localStorage).filter((item) => item.startsWith(prefix));
@@ -21,8 +37,29 @@ function newestFirst(items: readonly string[]): { item: string; receipt: Receipt
     .sort((a, b) => b.receipt.atUnixMs - a.receipt.atUnixMs);
 }
 
-export function receiptsOf(player: string): Receipt[] {
-  return newestFirst(itemsUnder(`${PREFIX}${player}:`)).map(({ receipt }) => receipt);
+function receiptsUnder(prefix: string): Receipt[] {
+  return newestFirst(itemsUnder(PREFIX + prefix)).map(({ receipt }) => receipt);
+}
+
+export function receiptsOf({ house, player }: Holder): Receipt[] {
+  return receiptsUnder(`${house}:`).filter((receipt) => receipt.player === player);
+}
+
+/** Everyone's, a list for each holder. Both the lists and the receipts in them are newest first. */
+export function receiptsByHolder(): [Receipt, ...Receipt[]][] {
+  const lists = new Map<string, [Receipt, ...Receipt[]]>();
+  for (const receipt of receiptsUnder('')) {
+    const holder = `${receipt.house}:${receipt.player}`;
+    const list = lists.get(holder);
+    if (list) list.push(receipt);
+    else lists.set(holder, [receipt]);
+  }
+  return [...lists.values()];
+}
+
+/** Whoever played it. */
+export function receiptsOfRound(house: string, table: string, round: number): Receipt[] {
+  return receiptsUnder(`${house}:${table}:${round}:`);
 }
 
 /** Drops the oldest receipts, those of failed rounds last. */
@@ -43,11 +80,13 @@ function makeRoom(): void {
   }
 }
 
-export function keepReceipt(player: string, verdict: Verdict): void {
+export function keepReceipt({ house, player }: Holder, verdict: Verdict): void {
   makeRoom();
+  const { table, round, status, record, rival } = verdict;
   // A failure gets an item of its own: another tab may have been shown an honest round.
-  const item = `${PREFIX}${player}:${verdict.table}:${verdict.round}${verdict.status === 'failed' ? ':failed' : ''}`;
-  localStorage.setItem(item, JSON.stringify({ ...verdict, atUnixMs: Date.now() } satisfies Receipt));
+  const version = sha256Hex(JSON.stringify([player, status === 'failed', record, rival]));
+  const receipt: Receipt = { ...verdict, house, player, atUnixMs: Date.now() };
+  localStorage.setItem(`${PREFIX}${house}:${table}:${round}:${version}`, JSON.stringify(receipt));
 }
 
 /** The failed round that stops all betting, in every tab and after a reload, until the player lifts it. */

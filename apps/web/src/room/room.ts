@@ -11,8 +11,17 @@ import type { LeaveReason } from '#protocol/table-view';
 import { messageOf } from '../parts/words.js';
 import type { JudgeJobs } from '../workers/judge.worker.js';
 import { remote } from '../workers/remote.js';
+import { failIfForked } from './fork.js';
 import { GUEST_ITEM, storedToken, takeTokenFromAddress } from './identity.js';
-import { keepReceipt, receiptsOf, storedFailure, storeFailure } from './receipts.js';
+import {
+  holderOf,
+  houseOf,
+  keepReceipt,
+  receiptsOf,
+  receiptsOfRound,
+  storedFailure,
+  storeFailure,
+} from './receipts.js';
 
 const RETRY_MS = 1_500;
 const RECENT_VERDICTS = 60;
@@ -156,7 +165,8 @@ export class Room extends Emitter<{ change: undefined }> {
   private async adopt(client: Client): Promise<void> {
     this.client = client;
     this.tables = new Map();
-    this.verdicts = client.player === undefined ? [] : receiptsOf(client.player).slice(0, RECENT_VERDICTS);
+    const holder = holderOf(client);
+    this.verdicts = holder ? receiptsOf(holder).slice(0, RECENT_VERDICTS) : [];
     client.on('state', (state) => {
       if (client !== this.client) return;
       if (client.error) this.halt(client.error, true);
@@ -177,13 +187,13 @@ export class Room extends Emitter<{ change: undefined }> {
     const { tables } = this;
     const known = tables.get(id);
     if (known) return known;
-    const followed = client.watch(id).then((table) => this.listenTo(table, client.player));
+    const followed = client.watch(id).then((table) => this.listenTo(table, client));
     followed.catch(() => tables.delete(id));
     tables.set(id, followed);
     return followed;
   }
 
-  private listenTo(table: Table, player: string | undefined): Table {
+  private listenTo(table: Table, client: Client): Table {
     let seat = table.seat?.seat;
     const noteTurn = (): void => {
       if (this.withTurn.has(table) === (table.turn !== undefined)) return;
@@ -201,13 +211,15 @@ export class Room extends Emitter<{ change: undefined }> {
       seat = table.seat?.seat;
       void this.awaitTransfer(table);
     });
-    table.on('verdict', (verdict) => {
+    table.on('verdict', (judged) => {
+      const verdict = failIfForked(judged, receiptsOfRound(houseOf(client), table.id, judged.round));
       const others = this.verdicts.filter((old) => old.table !== table.id || old.round !== verdict.round);
       this.verdicts = [verdict, ...others].slice(0, RECENT_VERDICTS);
       this.changed();
       const hasFailed = verdict.status === 'failed';
       if (hasFailed && !this.failure) storeFailure((this.failure = verdict));
-      if (player !== undefined && (verdict.bet ?? hasFailed)) keepReceipt(player, verdict);
+      const holder = holderOf(client);
+      if (holder && (verdict.bet ?? hasFailed)) keepReceipt(holder, verdict);
     });
     return table;
   }

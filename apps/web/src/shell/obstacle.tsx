@@ -60,7 +60,7 @@ export function Obstacle({ room, error, wasConnected }: ObstacleProps): VNode {
             question="Trust the new key?"
             onConfirm={retryAfter(() => localStorage.removeItem(pin))}
           >
-            Do this only if you know that the service was set up afresh. Your receipts are kept.
+            Do this only if you know that the service was set up afresh. Your receipts stay in History.
           </Confirm>
         )}
       </div>

@@ -14,8 +14,7 @@ export function OutOfChips({ room }: { room: Room }): VNode {
     <>
       <p>You are out of chips.</p>
       <Confirm label="Start again" question="Start again with fresh chips?" onConfirm={startAgain}>
-        You become a new guest of the same name, with an empty history. Download any receipts that you want to
-        keep first.
+        You become a new guest of the same name. Your receipts stay in History.
       </Confirm>
     </>
   );

@@ -1,5 +1,6 @@
 import { useEffect, useRef } from 'preact/hooks';
 import type { Table } from '#client/table';
+import type { Note } from '#protocol/statements';
 import type { Bet, FinishedRound, Seat, TableView } from '#protocol/table-view';
 import { gameView } from '../games/catalog.js';
 import { useRedraw } from '../parts/hooks.js';
@@ -16,6 +17,8 @@ export interface Stage<Play = unknown> {
   readonly seats: readonly Seat[];
   /** `ending`: the round is over, and its last steps are being shown. */
   readonly state: 'live' | 'ending' | 'ended';
+  /** The signed result of an ended round. */
+  readonly result?: Note;
   /** The player's part in an ended round. */
   readonly outcome?: { readonly staked: number; readonly payout: number };
 }
@@ -52,7 +55,15 @@ function endingStage(view: TableView, player: string | undefined, ending: Ending
   }
   const own = betIndex(finished, player);
   const outcome = bets[own] && { staked: bets[own].staked, payout: payouts[own] ?? 0 };
-  return { round, play: finished.play, bets, seats: view.seats, state: 'ended', outcome };
+  return {
+    round,
+    play: finished.play,
+    bets,
+    seats: view.seats,
+    state: 'ended',
+    result: finished.record.result,
+    outcome,
+  };
 }
 
 /** Paces the end of each round for people. It never keeps a player from a hand that they must play. */

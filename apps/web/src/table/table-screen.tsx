@@ -106,7 +106,10 @@ function LiveTable({ room, table }: { room: Room; table: Table }): VNode {
   const verdicts = room.verdicts.filter(
     (verdict) => verdict.table === table.id && !(stage.state === 'ending' && verdict.round === stage.round),
   );
-  const current = stage.state === 'ended' ? verdicts.find(({ round }) => round === stage.round) : undefined;
+  // A kept receipt may be of an earlier round that had the same number.
+  const isOfStage = ({ round, status, record }: Verdict): boolean =>
+    round === stage.round && (status === 'failed' || record.result === stage.result);
+  const current = stage.state === 'ended' ? verdicts.find(isOfStage) : undefined;
   return (
     <div class="table-screen">
       <TableBar room={room} table={table} />

@@ -1,46 +1,18 @@
 import type { VNode } from 'preact';
-import type { RoundsOutcome } from '#audit/check-records';
 import { OPENING_DEAL, type ShoeCheck } from '#audit/published-shoe';
 import type { ShoeTrace } from '#audit/trace';
 import { Finding } from '../fairness/finding.js';
 import { chips } from '../parts/chips.js';
 import { Grid } from '../parts/grid.js';
-import { counted } from '../parts/words.js';
 import type { BoardReport, RecordsReport } from '../workers/verify.worker.js';
 import { RoundWorking } from './round-working.js';
 import { MineSteps, ShoeSteps, Step, Values } from './steps.js';
-
-const KEY_ADVICE: Record<RoundsOutcome['keysCheckedAgainst'], string> = {
-  nothing: "No key was given, so anyone could have signed this. Add the service's signing key to be sure.",
-  key: 'The signing key is the one that you gave. Add the key history to check the VRF keys too.',
-  history: 'The keys are in the key history, which was taken on trust. Add a signing key to pin it.',
-  'key-and-history': 'The keys are in the key history, which follows from the pinned key.',
-};
+import { summarize } from './summary.js';
 
 export function RecordsFindings({ outcome, shown, explanation }: RecordsReport): VNode {
-  const { ok, rounds, problems, problemCount, withheldSeats, cutShortRounds, revokedKeyRounds } = outcome;
-  const remarks = [
-    withheldSeats > 0 &&
-      `${counted(withheldSeats, 'seat')} marked withheld: only its player knows whether the seed was sent`,
-    cutShortRounds > 0 &&
-      `${counted(cutShortRounds, 'round')} ended by timeouts after a revocation or a restore`,
-    revokedKeyRounds > 0 &&
-      `${counted(revokedKeyRounds, 'round')} made with a key that has since been revoked`,
-    problemCount > problems.length && `and ${counted(problemCount - problems.length, 'more problem')}`,
-  ].filter((remark) => remark !== false);
-  const reasons = problems.map(({ line, message }) =>
-    rounds > 1 && line !== undefined ? `line ${line}: ${message}` : message,
-  );
   return (
     <>
-      <Finding
-        status={!ok ? 'failed' : outcome.keysCheckedAgainst === 'nothing' ? 'degraded' : 'verified'}
-        title={
-          ok ? `${counted(rounds, 'round')} verified` : `Failed, with ${counted(problemCount, 'problem')}`
-        }
-        text={ok ? KEY_ADVICE[outcome.keysCheckedAgainst] : undefined}
-        reasons={[...reasons, ...remarks]}
-      />
+      <Finding {...summarize(outcome)} />
       {shown && <RoundWorking round={shown} explanation={explanation} />}
     </>
   );
@@ -62,7 +34,7 @@ export function ShoeFindings(shoe: ShoeCheck & ShoeTrace): VNode {
         />
       ) : (
         <Finding
-          status="verified"
+          status={notes.length > 0 ? 'degraded' : 'verified'}
           title="The server seed matches the commitment"
           text="Compare the cards below with those that you were dealt."
           reasons={reasons}

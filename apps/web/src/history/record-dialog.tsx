@@ -1,0 +1,69 @@
+import type { VNode } from 'preact';
+import type { Client } from '#client/client';
+import type { RoundRecord } from '#protocol/statements';
+import { Finding } from '../fairness/finding.js';
+import { ReceiptButton } from '../fairness/verdict.js';
+import { call } from '../parts/api.js';
+import { Dialog } from '../parts/dialog.js';
+import { useLoaded } from '../parts/hooks.js';
+import { messageOf } from '../parts/words.js';
+import { findFork } from '../room/fork.js';
+import { houseOf, receiptsOfRound } from '../room/receipts.js';
+import { checker } from '../verifier/checker.js';
+import { RoundWorking } from '../verifier/round-working.js';
+import { serviceKeys } from '../verifier/service-keys.js';
+import { summarize } from '../verifier/summary.js';
+import { checkRow } from './check-row.js';
+import type { PastRound } from './past-rounds.js';
+
+interface RecordProps {
+  readonly client: Client;
+  readonly past: PastRound;
+  readonly onClose: () => void;
+}
+
+async function checkPast(client: Client, past: PastRound): Promise<VNode> {
+  const { table, round } = past;
+  const [record, { key, keys }] = await Promise.all([
+    call<RoundRecord>('GET', `/api/tables/${table}/rounds/${round}`),
+    serviceKeys(client),
+  ]);
+  const { outcome, shown, explanation } = await checker(
+    'records',
+    new Blob([JSON.stringify(record)]),
+    key,
+    keys,
+  );
+  const summary = summarize(outcome);
+  const fork = findFork(record, receiptsOfRound(houseOf(client), table, round));
+  const differences = [
+    ...(fork ? [fork.reason] : []),
+    ...(shown ? checkRow(past, shown, client.player) : []),
+  ];
+  return (
+    <>
+      <ReceiptButton table={table} round={round} record={record} rival={fork?.rival} />
+      {differences.length > 0 ? (
+        <Finding
+          status="failed"
+          title="Failed: the record does not match your history"
+          reasons={[...differences, ...summary.reasons]}
+        />
+      ) : (
+        <Finding {...summary} />
+      )}
+      {shown && <RoundWorking round={shown} explanation={explanation} />}
+    </>
+  );
+}
+
+/** A round that this browser did not see: only its record can be checked. */
+export function RecordDialog({ client, past, onClose }: RecordProps): VNode {
+  const { value, error } = useLoaded(() => checkPast(client, past), [past]);
+  return (
+    <Dialog title={`Round ${past.round} at ${past.table}`} isWide onClose={onClose}>
+      <p class="muted">This browser did not see the round, so this is the service's own record.</p>
+      {value ?? <p role="status">{error ? messageOf(error) : 'Checking…'}</p>}
+    </Dialog>
+  );
+}
