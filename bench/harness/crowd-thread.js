@@ -1,5 +1,4 @@
-// One share of a large crowd at Cutcard. It takes a step for each message, and answers when that is done.
-import { once } from 'node:events';
+// One share of a large crowd at Cutcard. It takes the step that a message names, and answers when that is done.
 import { parentPort, workerData } from 'node:worker_threads';
 import { clientsOf } from '../contenders/cutcard/clients.js';
 import { sharingViews } from '../contenders/socket-line.js';
@@ -9,18 +8,22 @@ import { Pace } from './pace.js';
 const { url, tokens, tables, commandsPerSecond } = workerData;
 const [server, pace] = [clientsOf(url, tokens, sharingViews()), new Pace({ commandsPerSecond })];
 
-async function report(result) {
-  parentPort.postMessage(result);
-  await once(parentPort, 'message');
-}
+let bots;
 
-await report();
-const bots = await seatBots(server, pace, tables);
-await report();
-pace.start();
-await report();
-pace.latenciesMs = [];
-await report();
-pace.stop();
-checkPlay(server, pace, bots);
-await report(pace.latenciesMs);
+const STEPS = {
+  async seat() {
+    bots = await seatBots(server, pace, tables);
+  },
+  play: () => pace.start(),
+  startTiming() {
+    pace.latenciesMs = [];
+  },
+  stop() {
+    pace.stop();
+    checkPlay(server, pace, bots);
+    return pace.latenciesMs;
+  },
+};
+
+parentPort.on('message', async (step) => parentPort.postMessage(await STEPS[step]()));
+parentPort.postMessage('ready');

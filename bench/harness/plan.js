@@ -16,7 +16,7 @@ export const PARTS = {
   fanOut: (quick) => ({
     runs: quick ? 2 : 3,
     scenario: 'fan-out',
-    // For a while after the crowd has joined, V8 is busy giving memory back.
+    // For a while after the crowd has joined, V8 is busy compiling, or giving memory back.
     cases: quick
       ? each(['cutcard', 'colyseusDurable'], seconds(6, 6))
       : each(['cutcard', 'colyseusDurable', 'colyseusMemory'], seconds(25, 15)),

@@ -9,8 +9,7 @@ import { medianMs, request, timeMs } from '../harness/timing.js';
 import { meter } from '../harness/usage.js';
 
 const SAMPLES = 15;
-/** Within this time of its start, V8 gives memory back, which it does once. */
-const SETTLE_MS = 25_000;
+const SETTLE_MS = 5_000;
 const IDLE_MS = 20_000;
 
 async function idlePercent(stage) {

@@ -6,13 +6,14 @@ import { Pace } from '../harness/pace.js';
 import { quantile } from '../harness/statistics.js';
 import { meter } from '../harness/usage.js';
 
+const TABLES = 500;
+const COMMANDS_PER_SECOND = 2_000;
+
 /** Full tables at a steady pace: what a round costs, and how long a command waits. */
-export async function run(stage, options) {
-  const { contender = 'cutcard', tables = 500, commandsPerSecond = 2_000, game, scheme } = options;
-  const { warmUpMs, measureMs } = options;
-  const ids = tableIds(tables);
+export async function run(stage, { contender = 'cutcard', game, scheme, warmUpMs, measureMs }) {
+  const ids = tableIds(TABLES);
   const server = await startContender(contender, stage, ids, { game, scheme });
-  const pace = new Pace({ commandsPerSecond });
+  const pace = new Pace({ commandsPerSecond: COMMANDS_PER_SECOND });
   const seatingStartMs = performance.now();
   const bots = await seatBots(server, pace, ids, game);
   const seatingMs = performance.now() - seatingStartMs;

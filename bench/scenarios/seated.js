@@ -32,22 +32,22 @@ export async function run(stage, { players, warmUpMs, measureMs }) {
   const server = await startContender('cutcard', stage, tables);
   const emptyKb = residentKb(stage.server).now;
   const crowds = await startCrowds(server, tables);
-  const step = () =>
+  const step = (name) =>
     Promise.all(
       crowds.map(async (crowd) => {
-        crowd.postMessage('next');
+        crowd.postMessage(name);
         return (await once(crowd, 'message'))[0];
       }),
     );
 
-  await step();
-  await step();
+  await step('seat');
+  await step('play');
   await sleep(warmUpMs);
-  await step();
+  await step('startTiming');
   const used = meter(stage);
   await sleep(measureMs);
   const { wallMs, serverMs, redisMs, historyMs } = used();
-  const latenciesMs = (await step()).flat();
+  const latenciesMs = (await step('stop')).flat();
   return {
     ackP99Ms: quantile(latenciesMs, 0.99),
     ackP50Ms: quantile(latenciesMs, 0.5),
