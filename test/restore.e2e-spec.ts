@@ -158,6 +158,34 @@ test('a trial restore into the database of a running service is refused, and pub
   await house.expectSound(0);
 });
 
+test.each([
+  ['as it is now', 0],
+  ['from an earlier time', 1],
+])(
+  "a copy of a running service's Redis, %s, is served only once that service has gone",
+  async (_, roundsSince) => {
+    const [live, copy] = [stopLater(await startRedis()), stopLater(await startRedis())];
+    const house = await new Premises({ ...(await onPostgres()), REDIS_URL: live.url }).start();
+    const player = await PlainClient.seated(house.service.url, 'blackjack');
+    const locked = await dealUntilTurn([player]);
+    await house.admin.get('trail');
+    await copy.kill();
+    copyRedisFolder(live.directory)(copy.directory);
+    await copy.restart();
+    if (roundsSince > 0) await finish([player], locked);
+
+    const trial = house.elsewhere({ ...house.env, REDIS_URL: copy.url });
+    expect(await trial.run('serve', '--port', '0')).toMatchObject({
+      status: 2,
+      json: { error: expect.stringContaining('with another Redis are using this history database') },
+    });
+    if (roundsSince === 0) await finish([player], locked);
+    await house.expectSound(0);
+    await house.crash();
+    await (await trial.start()).expectSound(1);
+  },
+);
+
 test("a backup from the time of guests lets none back in beside an operator's chips", async () => {
   const operator = stopLater(await TestOperator.start());
   const guests = await new Premises().start();

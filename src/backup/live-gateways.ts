@@ -1,14 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { readPulse } from '#history/pulse';
+import { readPulse, SILENCE_MS } from '#history/pulse';
 import { HOUSE } from '#store/layout';
 import { UsageError } from '../outcome.js';
 import type { Stores } from './stores.js';
 
-/** Every gateway reports to both stores every two seconds. */
-const SILENCE_MS = 4_500;
 const POLL_MS = 100;
 
-/** Throws `UsageError` if a gateway is using either store. */
+/** Throws `UsageError` if a gateway is using either store. Each reports to both at the same pace. */
 export async function refuseLiveGateways({ link, database }: Stores): Promise<void> {
   const readReports = (): Promise<string[]> => link.read((redis) => redis.hvals(HOUSE.masterReaders));
   const [reports, pulse] = [await readReports(), await readPulse(database.sql)];

@@ -89,11 +89,12 @@ export class Premises {
 
 export const statementOf = (note: string): any => JSON.parse(note.split('\n')[0]!);
 
-/** Copies an idle Redis's files. The returned function puts them back, once that Redis has ended. */
-export function copyRedisFolder(directory: string): () => void {
-  const [files, copy] = [join(directory, 'appendonlydir'), scratchDirectory('old-redis')];
-  cpSync(files, copy, { recursive: true });
-  return () => {
+/** Copies an idle Redis's files. The returned function puts them back, or into another Redis, once that has ended. */
+export function copyRedisFolder(directory: string): (into?: string) => void {
+  const copy = scratchDirectory('old-redis');
+  cpSync(join(directory, 'appendonlydir'), copy, { recursive: true });
+  return (into = directory) => {
+    const files = join(into, 'appendonlydir');
     rmSync(files, { recursive: true });
     mkdirSync(files);
     cpSync(copy, files, { recursive: true });

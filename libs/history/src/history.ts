@@ -3,6 +3,7 @@ import { signCheckpoint } from '#audit/checkpoint';
 import { RefusalError } from '#protocol/errors';
 import type { Note } from '#protocol/statements';
 import { Coalesced } from '#store/coalesced';
+import { readGates } from '#store/gates';
 import { Outbox } from '#store/outbox';
 import { Repeating } from '#store/repeating';
 import { SetupError } from '#store/setup-error';
@@ -23,6 +24,7 @@ const MOVE_PAUSE_MS = 250;
 const MIN_MOVE_GAP_MS = 50;
 const MAX_REST_MS = 2_000;
 const CATCH_UP_WAIT_MS = 1_000;
+const GATE_WAIT_MS = 500;
 const START_WAIT_MS = 5_000;
 const READ_WAIT_MS = 10_000;
 const REPEAT_REPORT_MS = 30_000;
@@ -51,7 +53,8 @@ export class History {
   private readonly reader: SqlThread;
   private readonly mover: Mover;
   private readonly moving = new Coalesced(() => this.moveBatch());
-  private readonly jobs: Repeating[] = [];
+  private job: Repeating | undefined;
+  private pulsing: Repeating | undefined;
   private hasMore = false;
   private isClosed = false;
   private movedAtMs = -Infinity;
@@ -80,14 +83,15 @@ export class History {
       }
     }
     const report = (error: unknown): void => history.reportSparingly('move', error);
-    history.jobs.push(
-      new Repeating(MOVE_PAUSE_MS, () => (history.isResting ? undefined : history.drain()), report),
+    history.job = new Repeating(
+      MOVE_PAUSE_MS,
+      () => (history.isResting ? undefined : history.drain()),
+      report,
     );
     // A SQLite file is guarded by the lock on its directory.
     if ('url' in options.place) {
-      const pulse = (): Promise<void> => history.writer.ask('pulse');
-      history.jobs.push(new Repeating(PULSE_PAUSE_MS, pulse, report));
-      pulse().catch(report);
+      history.pulsing = new Repeating(PULSE_PAUSE_MS, () => history.pulse(), report);
+      history.pulse().catch(report);
     }
     return history;
   }
@@ -102,7 +106,11 @@ export class History {
   /** What has not moved stays in Redis. */
   async close(): Promise<void> {
     this.isClosed = true;
-    await within(CATCH_UP_WAIT_MS, Promise.all(this.jobs.map((job) => job.stop()))).catch(() => undefined);
+    const stopping = Promise.all([
+      this.job?.stop(),
+      this.pulsing?.stop().then(() => this.writer.ask('pulse', '')),
+    ]);
+    await within(CATCH_UP_WAIT_MS, stopping).catch(() => undefined);
     await Promise.all([this.reader.close(), this.writer.close()]);
   }
 
@@ -172,6 +180,11 @@ export class History {
   private get isResting(): boolean {
     const isRecent = performance.now() - this.movedAtMs < MAX_REST_MS;
     return isRecent && !this.failure && this.options.seemsEmpty?.() === true;
+  }
+
+  private async pulse(): Promise<void> {
+    const [gate] = await within(GATE_WAIT_MS, readGates(this.store.link, [0])).catch(() => []);
+    await this.writer.ask('pulse', gate?.process ?? '');
   }
 
   private async readLatest<Name extends Read>(

@@ -1,18 +1,43 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { randomHex } from '#store/random';
 import type { Sql } from './schema.js';
 
-// A gateway keeps changing one value in a database that others can reach, so that a restore can tell that it is in use.
+// A gateway keeps changing one value in a database that others can reach, so that they can tell that it is in use,
+// and with which Redis.
 
 export const PULSE_PAUSE_MS = 2_000;
+/** After this long with no pulse, no gateway is running. */
+export const SILENCE_MS = 4_500;
+const POLL_MS = 100;
 
-export async function pulse(sql: Sql): Promise<void> {
+/** `process` is that of the Redis with the first shard. It is empty if the gateway has none, or is stopping. */
+export async function pulse(sql: Sql, process: string): Promise<void> {
   await sql
     .updateTable('cutcard')
-    .set({ pulse: randomHex(8) })
+    .set({ pulse: `${process} ${randomHex(8)}` })
     .execute();
 }
 
 /** Null if no gateway has ever set it. */
 export async function readPulse(sql: Sql): Promise<string | null> {
   return (await sql.selectFrom('cutcard').select('pulse').executeTakeFirstOrThrow()).pulse;
+}
+
+const processOf = (text: string | null): string => text?.split(' ')[0] ?? '';
+
+/**
+ * Whether gateways are playing on another Redis, and none on this process. Only that tells a copy of a Redis from
+ * one that has restarted or taken over. It listens unless the last gateway stopped in good order or used this one.
+ */
+export async function isUsedWithOtherRedis(sql: Sql, process: string): Promise<boolean> {
+  const before = await readPulse(sql);
+  if (['', process].includes(processOf(before))) return false;
+  let hasHeardOther = false;
+  for (let waitedMs = 0; waitedMs < SILENCE_MS; waitedMs += POLL_MS) {
+    await sleep(POLL_MS);
+    const heard = await readPulse(sql);
+    if (processOf(heard) === process) return false;
+    hasHeardOther ||= heard !== before && processOf(heard) !== '';
+  }
+  return hasHeardOther;
 }

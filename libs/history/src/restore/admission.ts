@@ -18,6 +18,7 @@ import { SetupError } from '#store/setup-error';
 import { openDatabase } from '../database.js';
 import { within } from '../deadline.js';
 import { assertSameLog } from '../log-identity.js';
+import { isUsedWithOtherRedis } from '../pulse.js';
 import { lastArrivals, storedKeyring } from '../read-for-restore.js';
 import type { Database, DatabasePlace, Sql } from '../schema.js';
 import { sortableId } from '../stream-id.js';
@@ -42,7 +43,7 @@ export async function guardLink(link: Link, options: AdmissionOptions): Promise<
   const ungated = link.behind(undefined);
   for (let isFirstTry = true; ; isFirstTry = false) {
     try {
-      await admit(ungated, options);
+      await admit(ungated, options, { isStarting: true });
       break;
     } catch (error) {
       const isRedisWrong = isFirstTry && (error as { code?: string }).code === 'service.unavailable';
@@ -52,7 +53,7 @@ export async function guardLink(link: Link, options: AdmissionOptions): Promise<
     }
   }
   const admitting = new Coalesced(() =>
-    admit(ungated, options).catch(async (error: unknown) => {
+    admit(ungated, options, { isStarting: false }).catch(async (error: unknown) => {
       options.report(error);
       await sleep(RETRY_PAUSE_MS);
       return false;
@@ -63,7 +64,11 @@ export async function guardLink(link: Link, options: AdmissionOptions): Promise<
 }
 
 /** Whether the gates are open with nothing mended. */
-async function admit(link: Link, options: AdmissionOptions): Promise<boolean> {
+async function admit(
+  link: Link,
+  options: AdmissionOptions,
+  { isStarting }: { isStarting: boolean },
+): Promise<boolean> {
   const shut = await shutGates(link);
   if (shut.length === 0) return true;
   // With no mark, Redis has never met a database, and so cannot be behind one.
@@ -76,6 +81,7 @@ async function admit(link: Link, options: AdmissionOptions): Promise<boolean> {
     throw new Error(message, { cause: error });
   });
   try {
+    if (database && hasMark && isStarting) await refuseCopy(shut, database.sql);
     const { gates, isBehind } = database
       ? await compare(link, database.sql)
       : { gates: shut, isBehind: false };
@@ -84,6 +90,16 @@ async function admit(link: Link, options: AdmissionOptions): Promise<boolean> {
     return !isBehind;
   } finally {
     await database?.sql.destroy();
+  }
+}
+
+/** Mending a copy of a Redis that is still in play, or playing on it, would end live rounds and publish their seeds. */
+async function refuseCopy(shut: readonly Gate[], sql: Sql): Promise<void> {
+  const first = shut.find(({ shard }) => shard === 0);
+  if (first && (await isUsedWithOtherRedis(sql, first.process))) {
+    throw new SetupError(
+      'gateways with another Redis are using this history database; stop them first, or give this copy a database of its own',
+    );
   }
 }
 
