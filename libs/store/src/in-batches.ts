@@ -1,4 +1,5 @@
-const BATCH_SIZE = 32;
+/** Starting this many new rounds takes about as long as a busy gateway gathers commits for anyway. */
+const BATCH_SIZE = 96;
 
 /** Does a job for many tables a few at a time, so that players' moves get their turn in between. */
 export async function inBatches<Item, Result>(
