@@ -83,6 +83,7 @@ channels:
             table: *id
             round: *round
             move: &move { type: string, pattern: '^[a-z0-9:-]{1,32}$', examples: [hit, 'pick:12'] }
+            turn: { type: integer, minimum: 0, description: How many moves the seat has made in the round. }
       leave:
         summary: Give up the seat, and move the stack back to the wallet.
         payload:

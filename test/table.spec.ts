@@ -143,6 +143,21 @@ describe('a locked round', () => {
     expect(table.round.bets.map(({ moveDeadline }) => moveDeadline)).toEqual([50_000, 30_000]);
   });
 
+  test('a move that is late for one split hand is not played on the next', () => {
+    const tables = Array.from({ length: 100 }, (_, seed) =>
+      new PaperTable(tableConfig(), String(seed)).deal(['a']),
+    );
+    const table = tables.find((tried) => {
+      if (!tried.send('act', 'a', { move: 'split', turn: 0 }).ok) return false;
+      tried.wait();
+      return tried.round.phase === 'playing';
+    })!;
+    const before = table.state;
+    expect(table.send('act', 'a', { move: 'hit', turn: 1 }).code).toBe('move.illegal');
+    expect(table.state).toBe(before);
+    expect(table.send('act', 'a', { move: 'hit', turn: 2 }).ok).toBe(true);
+  });
+
   test('a player who leaves times out at once, and keeps the seat until the round is settled', () => {
     const table = new PaperTable(MINES).deal(['a', 'b']);
     table.send('leave', 'a');

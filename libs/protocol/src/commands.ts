@@ -44,6 +44,8 @@ export interface RevealCommand extends InRound {
 
 export interface ActCommand extends InRound {
   readonly move: string;
+  /** How many moves the seat had made, timeouts included. With it, a move that comes late cannot land on another hand. */
+  readonly turn?: number;
 }
 
 export type LeaveCommand = Repeatable;

@@ -5,7 +5,7 @@ import { refuse, type Refusal, type Reply } from '#protocol/errors';
 import type { Bet, LeaveReason, TableView } from '#protocol/table-view';
 import type { Draft } from './draft.js';
 import { move, standUp } from './steps.js';
-import { gameNamed, liveBetAt, seatOf } from './view.js';
+import { gameNamed, liveBetAt, movesBy, seatOf } from './view.js';
 
 export interface BuyIn {
   readonly player: string;
@@ -93,6 +93,8 @@ export function act(draft: Draft, player: string, command: ActCommand): Reply<Ac
   if ('ok' in placed) return placed;
   const { phase, play } = draft.round;
   if (phase !== 'playing') return refuse('round.wrong-phase', 'The round has not been dealt.');
+  if (command.turn !== undefined && command.turn !== movesBy(draft.round, placed.seat))
+    return refuse('move.illegal', 'That move was meant for another turn.');
   if (!game.legalMoves(play, placed.seat).includes(command.move)) return refuse('move.illegal');
   if (game.cost(play, placed.seat, command.move) > (seatOf(view, player)?.stack ?? 0)) {
     return refuse('chips.insufficient');

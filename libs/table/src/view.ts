@@ -25,6 +25,11 @@ export function liveBetAt(round: Round | null, seat: number): Bet | undefined {
   return round?.bets.find((bet) => bet.seat === seat && !bet.withheld);
 }
 
+/** Counts timeouts too, and so numbers the seat's next turn. */
+export function movesBy(round: Round | null, seat: number): number {
+  return round?.moves.reduce((count, made) => count + Number(made.seat === seat), 0) ?? 0;
+}
+
 /** The one reducer of a table's public view, for gateways and clients alike. It never changes its input. */
 export function applyEvent(view: TableView, event: TableEvent): TableView {
   switch (event.type) {

@@ -73,6 +73,10 @@ export class RevealMessage extends RoundMessage implements RevealCommand {
 export class ActMessage extends RoundMessage implements ActCommand {
   @Matches(/^[a-z0-9:-]{1,32}$/, { message: '$property must be a move, such as hit or pick:12' })
   move!: string;
+
+  @IsOptional()
+  @IsWhole(0)
+  turn?: number;
 }
 
 export class LobbyMessage implements LobbyCommand {
