@@ -49,7 +49,9 @@ export class Connection extends Emitter<{ state: ConnectionState }> {
               send({ token: current });
             },
             (error: unknown) => {
-              this.close(error as Error);
+              // The fault that cut the connection may have cut off the token's source too.
+              if (this.hasConnected) this.socket.io.engine.close();
+              else this.close(error as Error);
             },
           );
       },
