@@ -3,7 +3,7 @@ import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import type { Verdict } from '#client/evidence';
 import type { Table } from '#client/table';
-import { BUY_IN, playRound, quickest, seatGuest, smallBet, visit } from './kit/players.js';
+import { BUY_IN, newStorage, playRound, quickest, seatGuest, smallBet, visit } from './kit/players.js';
 import { MINES, ProxiedService } from './kit/proxied-service.js';
 
 const VERIFIED = { status: 'verified', reasons: [] };
@@ -11,12 +11,6 @@ const VERIFIED = { status: 'verified', reasons: [] };
 const stage = new ProxiedService();
 beforeAll(() => stage.start());
 afterAll(() => stage.stop());
-
-function newStorage() {
-  const items = new Map<string, string>();
-  const getItem = (key: string) => items.get(key) ?? null;
-  return { items, getItem, setItem: items.set.bind(items), removeItem: items.delete.bind(items) };
-}
 
 const nextVerdict = (table: Table) => new Promise<Verdict>((resolve) => table.on('verdict', resolve));
 
@@ -93,6 +87,45 @@ test.concurrent(
   },
 );
 
+test.concurrent('a seat or a move whose reply was lost is in the view when its call returns', async () => {
+  const { proxy, table } = await stage.seat();
+  await table.leave();
+  const loseOnce = (command: string) => {
+    let hasCut = false;
+    proxy.lie = {
+      message: () => hasCut,
+      // The repeat is answered before the client has caught up.
+      hold: (name) => name === 'watch' && sleep(300),
+      reply(name) {
+        if (hasCut || name !== command) return true;
+        hasCut = true;
+        proxy.cut();
+        return false;
+      },
+    };
+  };
+  loseOnce('sit');
+  await table.sit(BUY_IN);
+  const { verdict } = await table.bet(smallBet(table));
+  await table.until(() => table.turn);
+  loseOnce('act');
+  await table.act('pick:0');
+  if (table.turn) await table.act('cashout');
+  expect(await verdict).toMatchObject(VERIFIED);
+  expect(proxy.commands.filter(({ message }) => message.turn === 0)).toHaveLength(2);
+});
+
+test.concurrent('a token function that fails while the client reconnects is asked again', async () => {
+  const { proxy, id, client } = await stage.seat();
+  let asked = 0;
+  const token = () => (++asked % 3 === 1 ? client.token! : Promise.reject(new Error('offline')));
+  const table = await (await visit(proxy.url, { token })).watch(id);
+  client.close();
+  proxy.cut();
+  expect([await playRound(table), asked]).toMatchObject([VERIFIED, 4]);
+  await expect(visit(proxy.url, { token })).rejects.toThrow('offline');
+});
+
 test.concurrent('a storage that is full costs no round', async () => {
   const setItem = () => {
     throw new Error('QuotaExceededError');
@@ -118,7 +151,6 @@ test.concurrent('a bet may leave with its seat, and be made again from another',
   await table.leave();
   expect(await abandoned).toMatchObject({ code: 'seat.not-seated' });
   await table.sit(BUY_IN / 2, 2);
-  await table.until(() => table.seat);
   expect(await Promise.all([table, other.table].map(playRound))).toMatchObject([VERIFIED, VERIFIED]);
 });
 

@@ -5,7 +5,7 @@ import { RefusalError } from '#protocol/errors';
 import { openTable } from './kit/backstage.js';
 import { House } from './kit/house.js';
 import type { Lie } from './kit/lying-proxy.js';
-import { playRound, quickest, seatGuest, smallBet, visit } from './kit/players.js';
+import { newStorage, playRound, quickest, seatGuest, smallBet, visit } from './kit/players.js';
 import { MINES, ProxiedService } from './kit/proxied-service.js';
 
 const stage = new ProxiedService();
@@ -74,25 +74,9 @@ test.concurrent('a snapshot cannot take chips, a lock or a round away', async ()
   ]);
 });
 
-test.concurrent('a timeout before the time is up is degraded', async () => {
-  const { proxy, table, client, id } = await stage.seat();
-  const { verdict } = await table.bet(smallBet(table));
-  await table.until(() => table.turn);
-  await proxy.store.tables.submit(id, { type: 'remove', player: client.player! });
-  expect(await verdict).toMatchObject({
-    status: 'degraded',
-    reasons: [expect.stringMatching(/timed out before/)],
-  });
-});
-
 test.concurrent('keys that break the pin, fork or never end are refused', async () => {
   const { proxy, client } = await stage.seat();
-  const items = new Map<string, string>();
-  const storage = {
-    getItem: (key: string) => items.get(key) ?? null,
-    setItem: items.set.bind(items),
-    removeItem() {},
-  };
+  const storage = newStorage();
   await visit(proxy.url, { storage });
   const keysAre = (statements: unknown, length: number): Lie => ({
     command: (name) => (name === 'keys' ? { ok: true, statements, length } : undefined),
@@ -146,7 +130,6 @@ test('nonsense in any message ends in a verdict or in an error of the library, n
     try {
       const table = await client.watch(id);
       await table.sit(10_000);
-      await table.until(() => table.seat);
       return (await table.play(smallBet(table), quickest)).status;
     } catch (error) {
       if ([FairnessError, RefusalError, ConnectionError].some((kind) => error instanceof kind))

@@ -16,10 +16,12 @@ export type Resign = (note: Note, edit: (statement: any) => void) => Note;
 export interface Lie {
   /** Every table event. Later ones wait for a promise that it returns. */
   event?(event: any, resign: Resign): unknown;
-  /** Every message to a client, after `event`. Returning false swallows it. */
-  message?(name: string, message: any, resign: Resign): unknown;
+  /** Every message to a client, after `event`. Returning false swallows it. Connections count from 0. */
+  message?(name: string, message: any, resign: Resign, connection: number): unknown;
   /** Returning an object answers the client with it, and keeps the command from the service. */
   command?(name: string, message: any): unknown;
+  /** The command goes on to the service after a promise that it returns. Later ones overtake it. */
+  hold?(name: string): unknown;
   /** Returning false swallows the reply. */
   reply?(name: string, reply: any, resign: Resign): unknown;
   /** Returning a status and a body answers an HTTP request with them. */
@@ -78,7 +80,9 @@ export async function startLyingProxy(service: TestService, lie: Lie = {}): Prom
     else relay(socket, next);
   });
 
+  let connections = 0;
   function relay(socket: Socket, admit: (error?: Error) => void): void {
+    const connection = connections++;
     const options = { forceNew: true, reconnection: false, transports: ['websocket'] };
     const upstream = io(service.url, { ...options, auth: socket.handshake.auth });
     let turn: Promise<unknown> = Promise.resolve();
@@ -88,7 +92,8 @@ export async function startLyingProxy(service: TestService, lie: Lie = {}): Prom
     upstream.onAny((name: string, message: any) => {
       turn = turn.then(async () => {
         for (const event of name === 'events' ? message.events : []) await proxy.lie.event?.(event, resign);
-        if ((await proxy.lie.message?.(name, message, resign)) !== false) socket.emit(name, message);
+        if ((await proxy.lie.message?.(name, message, resign, connection)) !== false)
+          socket.emit(name, message);
       });
     });
     socket.onAny((name: string, message: unknown, answer: (reply: unknown) => void) => {
@@ -98,11 +103,13 @@ export async function startLyingProxy(service: TestService, lie: Lie = {}): Prom
         answer(own);
         return;
       }
-      upstream.emit(name, message, (reply: unknown) => {
-        turn = turn.then(
-          async () => (await proxy.lie.reply?.(name, reply, resign)) === false || answer(reply),
-        );
-      });
+      const passOn = () =>
+        upstream.emit(name, message, (reply: unknown) => {
+          turn = turn.then(
+            async () => (await proxy.lie.reply?.(name, reply, resign)) === false || answer(reply),
+          );
+        });
+      void Promise.resolve(proxy.lie.hold?.(name)).then(passOn);
     });
   }
 

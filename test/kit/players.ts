@@ -18,12 +18,18 @@ export function closeClients(): void {
   for (const client of open.splice(0)) client.close();
 }
 
+/** What the tabs of one browser share. */
+export function newStorage() {
+  const items = new Map<string, string>();
+  const getItem = (key: string) => items.get(key) ?? null;
+  return { items, getItem, setItem: items.set.bind(items), removeItem: items.delete.bind(items) };
+}
+
 /** A new guest with a seat at the table. */
 export async function seatGuest(url: string, id: string, options: ClientOptions = {}) {
   const client = await visit(url, { guest: 'Guest', ...options });
   const table = await client.watch(id);
   await table.sit(BUY_IN);
-  await table.until(() => table.seat);
   return { client, table };
 }
 

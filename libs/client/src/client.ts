@@ -160,8 +160,9 @@ export class Client extends Emitter<ClientEvents> {
       this.expected.add(id);
       await this.connection.request('watch', { table: id }).finally(() => this.expected.delete(id));
     }
-    if (this.error) throw this.error;
     const table = this.tables.get(id);
+    await table?.feed.resuming;
+    if (this.error) throw this.error;
     if (!table) throw new ConnectionError(`the service sent no snapshot of table ${id}`);
     setTimeout(table.handOver);
     return table;

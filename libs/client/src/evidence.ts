@@ -13,6 +13,8 @@ export interface Stake {
 export interface SentMove {
   readonly id: string;
   readonly move: string;
+  /** See `ActCommand`. */
+  readonly turn: number;
   /** By the view when it was sent. */
   readonly wasLegal: boolean;
   readonly isAcknowledged?: true;
@@ -36,8 +38,12 @@ export interface Seen {
   chips?: number;
   /** The same at the next sight. After a gap, another device may have changed them honestly. */
   after?: { readonly chips: number; readonly isBeyondDoubt: boolean };
-  /** Whether the player was timed out early. */
-  wasRushed?: boolean;
+  /** The time allowed for a move, at the round's first sight. */
+  readonly moveMs: number;
+  /** The player's turn that is being shown, and since when. */
+  turn?: { readonly number: number; readonly sinceUnixMs: number };
+  /** For how long each earlier one was shown. */
+  readonly turnsShownMs: Record<number, number>;
   /** A second commitment or lock. */
   rival?: Statements;
   /** Contradictions that were plain without the result. */

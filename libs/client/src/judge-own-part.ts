@@ -1,9 +1,9 @@
 import type { CheckedRound } from '#audit/check-record';
 import { beaconDueMs } from '#dealer/beacon';
 import { sha256Hex } from '#primitives';
-import type { Lock, LockedBet, Result } from '#protocol/statements';
+import type { Lock, LockedBet, RecordedMove, Result } from '#protocol/statements';
 import { gameNamed } from '#table/view';
-import type { Evidence } from './evidence.js';
+import type { Evidence, SentMove } from './evidence.js';
 import { stakeBehind } from './stake.js';
 
 export interface Findings {
@@ -75,39 +75,47 @@ function wasLockLate(
   );
 }
 
-/** Every recorded move must have been sent, and every acknowledged one recorded, in the same order. */
+/** Every recorded move must have been sent, and every acknowledged one recorded, for the same turn. */
 function compareMoves(
-  { moves, wasRushed, hasLeft }: Evidence,
+  evidence: Evidence,
   round: CheckedRound,
   result: Result,
   { seat }: LockedBet,
   { failed, degraded }: Findings,
 ): void {
+  const { moves, hasLeft } = evidence;
   const game = gameNamed(round.commitment.game);
   const own = result.moves.filter((made) => made.seat === seat);
-  const recorded = own.filter(({ timeout }) => !timeout).map(({ move }) => move);
-  // A move with no answer may or may not have been made, so every count of matched moves is kept open.
-  let matched = [0];
-  for (const { move, isAcknowledged } of moves) {
-    const wasNeedless = game.alreadyPaid(round.view, seat, move) !== undefined;
-    matched = [...new Set(matched)].flatMap((count) => [
-      ...(recorded[count] === move ? [count + 1] : []),
-      ...(!isAcknowledged || (wasNeedless && count === recorded.length) ? [count] : []),
-    ]);
+  const chosen = own.filter(({ timeout }) => !timeout);
+  const taken = moves.filter(({ turn, move }) => own[turn]?.move === move && !own[turn].timeout);
+  // A cash-out is acknowledged also if the seat had been paid already, and then play does not go on after it.
+  const wasNeedless = (sent: SentMove, index: number): boolean =>
+    game.alreadyPaid(round.view, seat, sent.move) !== undefined &&
+    !moves.slice(index).some((later) => later.turn > sent.turn && taken.includes(later));
+  const isLost = (sent: SentMove, index: number): boolean =>
+    !!sent.isAcknowledged && !taken.includes(sent) && !wasNeedless(sent, index);
+  if (new Set(taken.map(({ turn }) => turn)).size < chosen.length || moves.some(isLost)) {
+    failed.push(`the record gives your moves as ${listed(chosen)}, but you sent ${listed(moves)}`);
+  } else if (!hasLeft && result.cutShort !== 'key-revoked') {
+    degraded.push(...choicesDenied(evidence, own));
   }
-  if (!matched.includes(recorded.length)) {
-    const sent = moves.map(({ move }) => move).join(', ') || 'none';
-    failed.push(`the record gives your moves as ${recorded.join(', ') || 'none'}, but you sent ${sent}`);
-  }
-  if (hasLeft || own.length === recorded.length) return;
-  const last = moves.at(-1);
-  if (wasRushed) degraded.push('you were timed out before your time was up');
-  else if (
-    last?.wasLegal &&
-    !last.isAcknowledged &&
-    last.move !== own.at(-1)?.move &&
-    last.move !== recorded.at(-1)
-  ) {
-    degraded.push(`your move ${last.move} was sent but never taken, and the clock moved for you`);
-  }
+}
+
+function listed(moves: readonly { move: string }[]): string {
+  return moves.map(({ move }) => move).join(', ') || 'none';
+}
+
+/** A house that knows the shoe gains by refusing a move, or by hiding a turn until the clock takes it. */
+function choicesDenied({ moves, moveMs, turnsShownMs }: Evidence, own: readonly RecordedMove[]): Set<string> {
+  const tried = moves.filter(({ wasLegal }) => wasLegal);
+  const denied = new Set(
+    tried
+      .filter(({ turn, move, isAcknowledged }) => !isAcknowledged && own[turn]?.move !== move)
+      .map(({ move }) => `your move ${move} was sent but never taken`),
+  );
+  const hadNoChance = (turn: number): boolean =>
+    (turnsShownMs[turn] ?? 0) < moveMs / 2 && !tried.some((sent) => sent.turn === turn);
+  if (own.some(({ timeout }, turn) => timeout && hadNoChance(turn)))
+    denied.add('you were timed out before your turn had been shown here for half of its time');
+  return denied;
 }

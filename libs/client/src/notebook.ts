@@ -1,12 +1,14 @@
-import type { Done, Seen, SentMove, Stake } from './evidence.js';
+import type { Done, Seen, SentMove, Stake, Statements } from './evidence.js';
 import { backedByMemory, type ClientStorage } from './storage.js';
 
 interface Pages extends Done {
   readonly seen: Seen;
+  /** The first that any tab was shown. */
+  readonly firstLock: Statements;
   readonly isJudged: true;
 }
 
-const PAGES = ['stakes', 'reveal', 'moves', 'hasLeft', 'seen', 'isJudged'] as const;
+const PAGES = ['stakes', 'reveal', 'moves', 'hasLeft', 'seen', 'firstLock', 'isJudged'] as const;
 
 /** Another tab may still be judging these. */
 const JUDGED_ROUNDS_KEPT = 3;
@@ -41,6 +43,10 @@ export class Notebook {
     this.storage.setItem(`${this.prefix}:${round}:${page}`, JSON.stringify(value));
   }
 
+  erase(round: number, page: keyof Pages): void {
+    this.storage.removeItem(`${this.prefix}:${round}:${page}`);
+  }
+
   done(round: number): Done {
     return {
       stakes: this.read(round, 'stakes') ?? [],
@@ -65,8 +71,7 @@ export class Notebook {
     const { rounds } = this;
     if (rounds.includes(round)) return;
     const old = rounds.filter((known) => this.read(known, 'isJudged')).slice(0, -JUDGED_ROUNDS_KEPT);
-    for (const known of old)
-      for (const page of PAGES) this.storage.removeItem(`${this.prefix}:${known}:${page}`);
+    for (const known of old) for (const page of PAGES) this.erase(known, page);
     this.storage.setItem(
       this.prefix,
       JSON.stringify([...rounds.filter((known) => !old.includes(known)), round]),

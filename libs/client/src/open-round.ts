@@ -5,7 +5,6 @@ import type { Seen, Verdict } from './evidence.js';
 import { fetchRecord } from './fetch-record.js';
 import type { Notebook } from './notebook.js';
 import type { Session } from './session.js';
-import { TurnTimer } from './sightings.js';
 
 /** Answers can only make a verdict stricter, so a house that holds them back cannot hold that back too. */
 const ANSWER_WAIT_MS = 3_000;
@@ -20,7 +19,6 @@ interface Setting {
 /** One round, from its first sight to its verdict. */
 export class OpenRound {
   readonly verdict: Promise<Verdict>;
-  readonly turns = new TurnTimer();
   /** Undefined while it is known only from the notebook. */
   wasShown: 'open' | 'locked' | undefined;
   isOwn = false;

@@ -1,7 +1,6 @@
-import type { TableEvent } from '#protocol/events';
 import type { Note } from '#protocol/statements';
 import { MAX_SEATS, type Round, type TableView } from '#protocol/table-view';
-import { gameNamed, liveBetAt, seatOf } from '#table/view';
+import { gameNamed, liveBetAt, movesBy, seatOf } from '#table/view';
 import type { Seen } from './evidence.js';
 
 /** Seven full Mines boards take under 500. */
@@ -67,28 +66,14 @@ export function seeChips(seen: Seen, chips: number | undefined, isBeyondDoubt: b
   return before !== chips;
 }
 
-/** Times the player's turns by this machine's clock, since the table's is the house's to set. */
-export class TurnTimer {
-  private turn: { readonly deadline: number; readonly dueMs: number; readonly seat: number } | undefined;
-
-  /** Whether the event times the player out before half their time has passed. */
-  isRushed(event: TableEvent | undefined): boolean {
-    const { turn } = this;
-    return (
-      event?.type === 'moved' &&
-      !!event.timeout &&
-      event.seat === turn?.seat &&
-      performance.now() < turn.dueMs
-    );
-  }
-
-  /** A turn that was not seen to begin is not timed. */
-  follow(round: Round, player: string | undefined, moveMs: number, isLive: boolean): void {
-    const bet = round.bets.find((placed) => placed.player === player);
-    const deadline = bet?.moveDeadline ?? undefined;
-    if (!bet || deadline === undefined) this.turn = undefined;
-    else if (deadline !== this.turn?.deadline) {
-      this.turn = { deadline, seat: bet.seat, dueMs: isLive ? performance.now() + moveMs / 2 : 0 };
-    }
-  }
+/** Times the player's turns by this machine's clock, since the table's is the house's to set. Returns whether one began or ended. */
+export function seeTurn(seen: Seen, round: Round | null, player: string | undefined): boolean {
+  const { turn, turnsShownMs } = seen;
+  const bet = round?.bets.find((placed) => placed.player === player);
+  const number = typeof bet?.moveDeadline === 'number' ? movesBy(round, bet.seat) : undefined;
+  if (number === turn?.number) return false;
+  const nowMs = Date.now();
+  if (turn) turnsShownMs[turn.number] = (turnsShownMs[turn.number] ?? 0) + nowMs - turn.sinceUnixMs;
+  seen.turn = number === undefined ? undefined : { number, sinceUnixMs: nowMs };
+  return true;
 }

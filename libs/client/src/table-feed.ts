@@ -10,8 +10,9 @@ import type { Cause } from './witness.js';
 export class TableFeed {
   view: TableView;
   version: Version;
+  /** Set while the view may lack what happened before a reply. It never rejects. */
+  resuming: Promise<void> | undefined;
   private clockOffsetMs = 0;
-  private isResuming = false;
 
   constructor(
     private readonly connection: Connection,
@@ -41,7 +42,7 @@ export class TableFeed {
     const last = eventNumber(version);
     if (last <= known) return;
     if (last - events.length !== known) {
-      if (!this.isResuming) this.resume();
+      if (!this.resuming) this.resume();
       return;
     }
     this.version = version;
@@ -50,14 +51,13 @@ export class TableFeed {
       const view = applyEvent(this.view, event);
       assertPossible(this.view.id, view);
       this.view = view;
-      this.changed({ event, isLive: !this.isResuming });
+      this.changed({ event });
     }
   }
 
   /** Asks for all that has happened since the known version. */
   resume(): void {
-    this.isResuming = true;
-    this.connection
+    const resuming = this.connection
       .request('watch', { table: this.view.id, since: this.version })
       .then(({ now }) => {
         this.setClock(now);
@@ -65,7 +65,10 @@ export class TableFeed {
       .catch((error: unknown) => {
         if (error instanceof RefusalError) this.connection.close(error);
       })
-      .finally(() => (this.isResuming = false));
+      .finally(() => {
+        if (this.resuming === resuming) this.resuming = undefined;
+      });
+    this.resuming = resuming;
   }
 
   private setClock(now: TableTime): void {

@@ -4,7 +4,7 @@ import type { Accepted } from '#protocol/commands';
 import { RefusalError } from '#protocol/errors';
 import type { SnapshotMessage, TableEvent } from '#protocol/events';
 import type { Bet, Round, Seat, TableConfig, TableTime, TableView } from '#protocol/table-view';
-import { gameNamed, liveBetAt, seatOf } from '#table/view';
+import { gameNamed, liveBetAt, movesBy, seatOf } from '#table/view';
 import { checkCommitment, usesRevokedKey } from './check-statements.js';
 import { Emitter } from './emitter.js';
 import { FairnessError } from './errors.js';
@@ -119,6 +119,7 @@ export class Table extends Emitter<TableEvents> {
 
   async sit(buyIn: number, seat?: number): Promise<void> {
     await this.session.connection.request('sit', { id: newCommandId(), table: this.id, buyIn, seat });
+    await this.feed.resuming;
   }
 
   /** Resolves once the seat is free, which for a locked bet is the end of the round. */
@@ -178,8 +179,8 @@ export class Table extends Emitter<TableEvents> {
       if (!isOver() && isGone()) throw new RefusalError('seat.not-seated');
       const { turn } = this;
       if (isOver() || !turn) return verdict;
-      const movesBefore = this.movesBy(turn.seat);
-      const hasMovedOn = (): boolean => isOver() || this.movesBy(turn.seat) > movesBefore;
+      const movesBefore = movesBy(this.view.round, turn.seat);
+      const hasMovedOn = (): boolean => isOver() || movesBy(this.view.round, turn.seat) > movesBefore;
       const move = await choose(turn);
       if (!turn.moves.includes(move))
         throw new RefusalError('move.illegal', `Choose from ${turn.moves.join(', ')}.`);
@@ -223,18 +224,18 @@ export class Table extends Emitter<TableEvents> {
   private async sendMove(round: number | undefined, move: string): Promise<Accepted> {
     if (round === undefined) throw new RefusalError('round.no-bet');
     const { notebook } = this.witness;
-    const sent = { id: newCommandId(), move, wasLegal: !!this.turn?.moves.includes(move) };
-    const message = { id: sent.id, table: this.id, round, move };
+    const turn = this.seat ? movesBy(this.view.round, this.seat.seat) : 0;
+    const sent = { id: newCommandId(), move, turn, wasLegal: !!this.turn?.moves.includes(move) };
+    const message = { id: sent.id, table: this.id, round, move, turn };
     const open = this.witness.following(round);
     if (!open) return this.session.connection.request('act', message, () => true);
     notebook.noteMove(round, sent);
-    return open.send('act', message, () => {
+    const reply = await open.send('act', message, () => {
       notebook.noteMove(round, { ...sent, isAcknowledged: true });
     });
-  }
-
-  private movesBy(seat: number): number {
-    return this.view.round?.moves.filter((made) => made.seat === seat).length ?? 0;
+    // The next move takes its turn from the view.
+    await this.feed.resuming;
+    return reply;
   }
 
   /** Undefined if the round went on without the bet. */

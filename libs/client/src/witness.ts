@@ -1,18 +1,17 @@
 import type { TableEvent } from '#protocol/events';
 import { statementHash } from '#protocol/note';
-import type { FinishedRound, Round, TableView } from '#protocol/table-view';
+import type { Round, TableView } from '#protocol/table-view';
 import { lockedStake } from './check-statements.js';
 import type { Stake, Verdict } from './evidence.js';
 import { Notebook } from './notebook.js';
 import { OpenRound } from './open-round.js';
 import type { Session } from './session.js';
-import { chipsOf, note, see, seeChips } from './sightings.js';
+import { chipsOf, note, see, seeChips, seeTurn } from './sightings.js';
 import { newCommandId } from './stake.js';
 
-/** How a view came about: by an event or else a snapshot, and as it happened or else in catching up. */
+/** How a view came about: by an event or else a snapshot. */
 export interface Cause {
   readonly event?: TableEvent;
-  readonly isLive?: boolean;
   /** The seat may have been taken just now, so that its chips need not follow from earlier rounds. */
   readonly isJoining?: boolean;
 }
@@ -46,7 +45,7 @@ export class Witness {
       if (number !== round?.number) this.end(open, view, chips, cause);
     }
     if (!round) return;
-    const open = this.open.get(round.number) ?? this.begin(round, previous);
+    const open = this.open.get(round.number) ?? this.begin(round, view);
     if (open.isConcluded) return;
     const { seen } = open;
     if (cause.isJoining) seen.chips = undefined;
@@ -61,9 +60,9 @@ export class Witness {
       wasLocked && round.bets.some((bet) => bet.player === this.session.player && !bet.withheld);
     const hasNewChips = seeChips(seen, chips, isUnbroken || isBound);
     const hasNews = see(seen, round, round.moves.length);
-    seen.wasRushed ||= open.turns.isRushed(cause.event) && round.cutShort !== 'key-revoked';
-    open.turns.follow(round, this.session.player, view.config.clocks.moveMs, !!cause.isLive);
-    if (hasNews || hasNewChips) this.save(open);
+    const hasNewTurn = seeTurn(seen, round, this.session.player);
+    this.compareLocks(open);
+    if (hasNews || hasNewChips || hasNewTurn) this.save(open);
     // A house that has contradicted itself might never end the round.
     if (seen.faults.length > 0) open.conclude(undefined, false);
     else if (round.phase === 'revealing' && !open.hasRevealed) this.reveal(open);
@@ -79,7 +78,7 @@ export class Witness {
     open.isOwn = true;
     this.notebook.open(open.number);
     this.notebook.noteStake(open.number, stake);
-    this.notebook.write(open.number, 'hasLeft', false);
+    this.notebook.erase(open.number, 'hasLeft');
     this.save(open);
   }
 
@@ -88,7 +87,7 @@ export class Witness {
     this.open.clear();
   }
 
-  private begin({ number, commitment }: Round, previous: FinishedRound | null): OpenRound {
+  private begin({ number, commitment }: Round, { previous, config }: TableView): OpenRound {
     const { lastEnded } = this;
     const known = lastEnded?.number === number - 1 ? lastEnded.hash : undefined;
     const open = this.follow(
@@ -96,6 +95,8 @@ export class Witness {
       this.notebook.read(number, 'seen') ?? {
         commitment,
         previous: known ?? (previous ? statementHash(previous.record.result) : undefined),
+        moveMs: config.clocks.moveMs,
+        turnsShownMs: {},
         plays: [],
         faults: [],
         doubts: [],
@@ -117,6 +118,15 @@ export class Witness {
 
   private save({ number, seen }: OpenRound): void {
     if (this.session.storage) this.notebook.write(number, 'seen', { ...seen, plays: seen.plays.slice(-1) });
+  }
+
+  /** Tabs share a seed. A house that showed one of them a lock to get it must not settle another on a second. */
+  private compareLocks({ number, seen }: OpenRound): void {
+    if (!this.session.storage) return;
+    const { commitment, lock } = seen;
+    const first = this.notebook.read(number, 'firstLock');
+    if (first) see(seen, first, 0);
+    else if (lock !== undefined) this.notebook.write(number, 'firstLock', { commitment, lock });
   }
 
   private reveal(open: OpenRound): void {
@@ -153,6 +163,8 @@ export class Witness {
     } else if (number > (previous?.number ?? 0)) {
       note(seen.faults, 'the round vanished: the table went back to an earlier one');
     }
+    seeTurn(seen, null, undefined);
+    this.compareLocks(open);
     const { rounds } = this.notebook;
     const hasPlayedSince = rounds.some((other) => other > number && other !== round?.number);
     if (chips !== undefined && !cause.isJoining && !hasPlayedSince) {
