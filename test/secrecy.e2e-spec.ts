@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
 import { checkRecord } from '#audit/check-record';
 import { noteText } from '#protocol/note';
+import { openBackstage } from './kit/backstage.js';
 import { startService, type TestService } from './kit/service.js';
-import { createTable, deal, finish, openStore, PlainClient } from './kit/socket.js';
+import { createTable, deal, finish, PlainClient } from './kit/socket.js';
 import { until } from './kit/until.js';
 
 let service: TestService;
@@ -45,7 +46,7 @@ test.each([
     const frames: string[] = [];
     for (const { socket } of [...players, spectator])
       socket.io.engine.on('packet', ({ data }) => frames.push(String(data)));
-    const keeper = await openStore(service);
+    const keeper = await openBackstage(service);
     const { keys } = keeper.keyring;
     await keeper.close();
     const keySecrets = [keys.master.bytes, ...keys.held.map(({ name }) => keys.secret(name))];

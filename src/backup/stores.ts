@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { InputError } from '#audit/input-error';
 import { readSettings, databasePlace } from '#gateway/settings';
-import { openDatabase } from '#history/database';
+import { describeFailure, openDatabase } from '#history/database';
 import type { Database } from '#history/schema';
 import { StoreUnavailableError, type Link } from '#store/link';
 import { MasterKeyFile } from '#store/master-keys';
@@ -71,8 +71,7 @@ export function explained(error: unknown): InputError {
   if (error instanceof SetupError) return new UsageError(error.message);
   if (error instanceof StoreUnavailableError)
     return new UsageError(`Redis failed: ${(error.cause as Error).message}`);
-  const { message, code = 'no reason given' } = error as NodeJS.ErrnoException;
-  return new UsageError(`the history database failed: ${message || code}`);
+  return new UsageError(describeFailure(error));
 }
 
 function lockUnlessServing({ place, mayBeServing }: StoresPlan): (() => void) | undefined {

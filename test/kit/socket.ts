@@ -1,24 +1,17 @@
 import { randomUUID } from 'node:crypto';
-import { join } from 'node:path';
 import { io, type ManagerOptions, type Socket, type SocketOptions } from 'socket.io-client';
 import { signInAsGuest } from '#client/guest';
 import { sha256Hex } from '#primitives';
 import type { TableConfig, TableView } from '#protocol/table-view';
-import { Store } from '#store/store';
 import { applyEvent, gameNamed, seatOf } from '#table/view';
+import { openBackstage } from './backstage.js';
 import type { TestService } from './service.js';
 import { tableConfig } from './table.js';
 import { until } from './until.js';
 
-/** Another gateway's view of a service's Redis. */
-export function openStore({ redisUrl, dataDir }: TestService): Promise<Store> {
-  const masterKeyFile = join(dataDir, 'master-key');
-  return Store.open({ redisUrl, masterKeyFile, maxBacklog: 1e9, beaconChains: [], report: () => undefined });
-}
-
 export async function createTable(service: TestService, changes: Partial<TableConfig> = {}): Promise<string> {
   const id = randomUUID().slice(0, 8);
-  const store = await openStore(service);
+  const store = await openBackstage(service);
   const reply = await store.tables.submit(id, { type: 'create', kind: id, config: tableConfig(changes) });
   await store.close();
   if (!reply.ok) throw new Error(reply.message);

@@ -15,3 +15,9 @@ export async function openDatabase(place: DatabasePlace): Promise<Database> {
     throw error;
   }
 }
+
+/** A connection that every address of a host refused has only a code. */
+export function describeFailure(error: unknown): string {
+  const { message, code = 'no reason given' } = error as NodeJS.ErrnoException;
+  return `the history database failed: ${message || code}`;
+}

@@ -45,9 +45,7 @@ export class SqlThread {
     }).on('error', this.report);
     const answer = await this.pool.run({ place: this.place, name, args });
     if ('result' in answer) return answer.result;
-    throw answer.isSetup
-      ? new SetupError(answer.failure)
-      : new Error(`the history database failed: ${answer.failure}`);
+    throw answer.isSetup ? new SetupError(answer.failure) : new Error(answer.failure);
   }) as Ask;
 
   async close(): Promise<void> {

@@ -1,5 +1,5 @@
 import { SetupError } from '#store/setup-error';
-import { openDatabase } from './database.js';
+import { describeFailure, openDatabase } from './database.js';
 import { askDirectly, type ArgumentsOf, type Operation } from './operations.js';
 import type { Database, DatabasePlace } from './schema.js';
 
@@ -21,7 +21,7 @@ export default async function work(task: Task): Promise<Answer> {
     });
     return { result: await askDirectly(await opening)(task.name, ...(task.args as ArgumentsOf<Operation>)) };
   } catch (error) {
-    const { message, code = 'no reason given' } = error as NodeJS.ErrnoException;
-    return { failure: message || code, isSetup: error instanceof SetupError };
+    const isSetup = error instanceof SetupError;
+    return { failure: isSetup ? error.message : describeFailure(error), isSetup };
   }
 }
