@@ -1,9 +1,10 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { closeSync, openSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { forgeBeacon, signBeacon, startBeacon } from './kit/beacon.js';
 import { freePort } from './kit/child.js';
-import { runCli } from './kit/cli.js';
+import { CLI_PATH, runCli } from './kit/cli.js';
 import { House, type RoundPlan } from './kit/house.js';
 import { fileOf, jsonLines, signedLog } from './kit/saved-log.js';
 
@@ -18,6 +19,8 @@ function logOf(rounds: number, planOf: (round: number) => RoundPlan = () => ({})
 const audit = (...args: string[]) => runCli(['audit', ...args, '--json']);
 const log = logOf(4);
 const file = fileOf(log);
+const relay = await startBeacon();
+await relay.stop();
 
 test("a saved log verifies, with each table's expected return", async () => {
   const mixed = logOf(3, (round) => (round === 2 ? { game: 'blackjack', scheme: 'vrf' } : {}));
@@ -69,9 +72,7 @@ test('a log saved again by another tool reads the same, and --save writes it pla
 });
 
 test('beacons count only on a chain that the auditor trusts, and a forged one never', async () => {
-  const relay = await startBeacon();
   const { chain, chainFile } = relay;
-  await relay.stop();
   const beacons = fileOf(
     logOf(2, (round) => ({
       beacon: { chain: chain.hash, round, signature: round === 1 ? signBeacon(round) : forgeBeacon(round) },
@@ -114,11 +115,33 @@ test.each([
   [[`${file}.absent`], 'no such file'],
   [[file, '--since', fileOf('hello')], 'expected a signed checkpoint'],
   [[file, '--receipts', file], 'line 1 is not a receipt'],
-  [[file, '--save', file], 'this audit reads that file'],
   [[file, '--save', `${file}.absent/log`], 'cannot save'],
 ])('bad usage %# is named', async (args, cause) => {
   const { status, json } = await audit(...args);
   expect([status, json.error]).toEqual([2, expect.stringContaining(cause)]);
+});
+
+test.each([
+  ['the log', [], jsonLines(log)],
+  ['--since', [file, '--since'], jsonLines(earlier)],
+  ['--receipts', [file, '--receipts'], jsonLines([log[3]])],
+  ['--beacon-chain', [file, '--beacon-chain'], readFileSync(relay.chainFile, 'utf8')],
+])('--save spares %s, given by name or on standard input', (_, args, text) => {
+  const path = fileOf(text);
+  for (const source of [path, '-']) {
+    const input = openSync(path, 'r');
+    const { status, stderr } = spawnSync(
+      process.execPath,
+      [CLI_PATH, 'audit', ...args, source, '--save', path],
+      {
+        stdio: [input],
+        encoding: 'utf8',
+      },
+    );
+    closeSync(input);
+    expect([status, stderr]).toEqual([2, expect.stringContaining('this audit reads that file')]);
+    expect(readFileSync(path, 'utf8')).toBe(text);
+  }
 });
 
 test('a service that cannot be reached is unreadable input', async () => {

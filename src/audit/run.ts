@@ -27,7 +27,7 @@ export async function runAudit(source: string, options: AuditOptions): Promise<A
   const pinnedKey = readPinnedKey(options.key);
   const chains = await readBeaconChains(options.beaconChain);
   const since = await readSince(options.since);
-  const inputs = [source, options.since, options.receipts];
+  const inputs = [source, options.since, options.receipts, options.beaconChain];
   const saved = options.save === undefined ? undefined : await SavedLog.create(options.save, inputs);
   const checkers = new Checkers(chains);
   try {

@@ -1,3 +1,4 @@
+import { fstatSync, type Stats } from 'node:fs';
 import { open, rename, rm, stat, type FileHandle } from 'node:fs/promises';
 import { reasonFor } from '../input-stream.js';
 import { UsageError } from '../outcome.js';
@@ -15,7 +16,7 @@ export class SavedLog {
     const existing = await stat(path).catch(() => undefined);
     if (existing && !existing.isFile()) throw cannotSave(path, 'it is not a plain file');
     for (const input of inputs) {
-      const other = input === undefined ? undefined : await stat(input).catch(() => undefined);
+      const other = input === undefined ? undefined : await statInput(input).catch(() => undefined);
       if (existing && other?.ino === existing.ino && other.dev === existing.dev) {
         throw cannotSave(path, 'this audit reads that file; choose another name');
       }
@@ -40,6 +41,10 @@ export class SavedLog {
     await this.file.close();
     await rm(this.partial, { force: true });
   }
+}
+
+async function statInput(input: string): Promise<Stats> {
+  return input === '-' ? fstatSync(0) : stat(input);
 }
 
 function cannotSave(path: string, reason: string): UsageError {
