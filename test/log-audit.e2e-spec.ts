@@ -149,6 +149,7 @@ describe("a player's receipts", () => {
     ['expose a round that was dealt again', [{}, { scheme: 'vrf' }], { commitment }, ['two-commitments']],
     ['expose the loss of the rounds before them', [], { commitment }, ['vanished-round']],
     ['may end with a round that has not begun', [{}], { commitment, lock: null }, []],
+    ['expose a last round that was rewritten', [{ seats: 3 }], { commitment }, ['broken-chain']],
     ['may lack the lock', [{}, {}], { commitment, result }, []],
     ['prove nothing once edited', [{}, {}], { commitment, lock: lock!.replace('100', '900') }, ['receipt']],
     ['prove nothing against another house', [{}], new House('other').play(), ['unknown-key']],

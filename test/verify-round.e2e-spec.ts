@@ -87,10 +87,14 @@ describe('a receipt with no result', () => {
   const otherLock = { commitment, lock: new House().play({ seats: 3 }).lock };
   const otherCommitment = { commitment: new House().play({ scheme: 'vrf' }).commitment };
   const impostor = new House('impostor');
+  const rival = new House();
+  const [rivalRecord, next] = [rival.play({ seats: 3 }), { commitment: rival.play().commitment }];
   test.each([
     ['proves a second lock', [{ commitment, lock }, otherLock], ['two-locks']],
     ['proves a second lock beside a record that comes later', [otherLock, record], ['two-locks']],
     ['proves a second commitment', [record, otherCommitment], ['two-commitments']],
+    ['proves that the round before was rewritten', [next, record], ['broken-chain']],
+    ['is not verified by the round before', [next, rivalRecord], ['unfinished']],
     ['adds nothing to its own record', [{ commitment }, record, { commitment, lock }], []],
     ['is not verified by itself', [{ commitment }, { commitment, lock }], ['unfinished']],
     [

@@ -11,7 +11,7 @@ export interface SignedReceipt extends ReceiptLink {
 export function readReceipt(value: object): SignedReceipt {
   const notes = value as { commitment: Note; lock?: Note | null; result?: Note | null };
   const [lock, result] = [notes.lock ?? undefined, notes.result ?? undefined];
-  const { table, round, signingKey } = readCommitment(notes.commitment);
+  const { table, round, previous, signingKey } = readCommitment(notes.commitment);
   const commitmentHash = statementHash(notes.commitment);
   if (lock !== undefined && readLock(lock).commitment !== commitmentHash) {
     throw new StatementError('its lock belongs to another commitment');
@@ -29,5 +29,5 @@ export function readReceipt(value: object): SignedReceipt {
     throw new StatementError(`it is not signed by the round's key ${signingKey}`);
   }
   const hash = result === undefined ? undefined : statementHash(result);
-  return { table, round, commitmentHash, lockHash, hash, signingKey };
+  return { table, round, previous, commitmentHash, lockHash, hash, signingKey };
 }

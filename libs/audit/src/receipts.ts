@@ -1,8 +1,9 @@
 import type { KeyChain } from '#protocol/key-chain';
 import { StatementError } from '#protocol/note';
-import type { PlacedProblem } from './problem.js';
+import { addByRound, roundKey, type ByRound } from './by-round.js';
+import type { PlacedProblem, Problem } from './problem.js';
 import { readReceipt, type SignedReceipt } from './read-receipt.js';
-import { findConflict, type RoundLink, type TableChains } from './table-chain.js';
+import { findBreak, findConflict, type RoundLink, type TableChains } from './table-chain.js';
 
 interface Receipt extends SignedReceipt {
   readonly line: number;
@@ -14,16 +15,12 @@ export class Receipts {
   matched = 0;
   /** Commitments of rounds that may not have begun. */
   open = 0;
-  readonly #waiting = new Map<string, Receipt[]>();
+  readonly #waiting: ByRound<Receipt> = new Map();
 
   add(value: Record<string, unknown>, line: number): PlacedProblem | undefined {
     this.given++;
     try {
-      const receipt = { ...readReceipt(value), line };
-      const name = `${receipt.table} ${receipt.round}`;
-      const others = this.#waiting.get(name);
-      if (others) others.push(receipt);
-      else this.#waiting.set(name, [receipt]);
+      addByRound(this.#waiting, { ...readReceipt(value), line });
       return undefined;
     } catch (error) {
       if (!(error instanceof StatementError)) throw error;
@@ -33,7 +30,7 @@ export class Receipts {
 
   /** Compares a record of the log with the receipts for its round. */
   match(record: RoundLink, keys: KeyChain): PlacedProblem[] {
-    const name = `${record.table} ${record.round}`;
+    const name = roundKey(record);
     const receipts = this.#waiting.get(name) ?? [];
     this.#waiting.delete(name);
     return receipts.flatMap((receipt) => {
@@ -42,8 +39,7 @@ export class Receipts {
         this.matched++;
         return [];
       }
-      const message = `${conflict.message}: see the receipt on line ${receipt.line}`;
-      return [fromElsewhere(receipt, keys) ?? { code: conflict.code, message }];
+      return [fromElsewhere(receipt, keys) ?? citing(receipt, conflict)];
     });
   }
 
@@ -53,7 +49,9 @@ export class Receipts {
       const { table, round, line, lockHash, hash } = receipt;
       const foreign = fromElsewhere(receipt, keys);
       const ahead = round - chains.lastRound(table);
+      const broken = ahead === 1 ? findBreak(chains.last(table), receipt) : undefined;
       if (foreign) yield { ...foreign, table, round };
+      else if (broken) yield { ...citing(receipt, broken), table, round };
       else if (ahead === 1 && lockHash === undefined && hash === undefined) this.open++;
       else {
         const state =
@@ -65,6 +63,10 @@ export class Receipts {
       }
     }
   }
+}
+
+function citing({ line }: Receipt, { code, message }: Problem): Problem {
+  return { code, message: `${message}: see the receipt on line ${line}` };
 }
 
 function fromElsewhere({ signingKey, line }: Receipt, keys: KeyChain): PlacedProblem | undefined {

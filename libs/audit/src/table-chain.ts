@@ -1,3 +1,4 @@
+import { roundKey } from './by-round.js';
 import type { CheckedRound } from './check-record.js';
 import type { Problem } from './problem.js';
 
@@ -14,7 +15,7 @@ export interface RoundLink {
 }
 
 /** A player's receipts for a round, which may stop at the commitment or the lock. */
-export type ReceiptLink = Omit<RoundLink, 'hash' | 'previous'> & { readonly hash?: string };
+export type ReceiptLink = Omit<RoundLink, 'hash'> & { readonly hash?: string };
 
 export function roundLink({ commitment, lock, commitmentHash, lockHash, hash }: CheckedRound): RoundLink {
   const { table, round, previous, chain } = commitment;
@@ -49,7 +50,11 @@ export function findReceiptConflict(one: ReceiptLink, other: ReceiptLink): Probl
   return findConflict(other, one);
 }
 
-function findBreak(earlier: RoundLink | undefined, later: RoundLink | undefined): Problem | undefined {
+/** Compares a record with the next round of its table. */
+export function findBreak(
+  earlier: RoundLink | undefined,
+  later: ReceiptLink | undefined,
+): Problem | undefined {
   if (!earlier || !later) return undefined;
   const name = `round ${later.round} of table ${later.table}`;
   if (later.previous !== earlier.hash) {
@@ -66,6 +71,10 @@ function findBreak(earlier: RoundLink | undefined, later: RoundLink | undefined)
 /** Checks a whole log, where each table's rounds run from 1 in order. Holds one link for each table. */
 export class TableChains {
   readonly #latest = new Map<string, RoundLink>();
+
+  last(table: string): RoundLink | undefined {
+    return this.#latest.get(table);
+  }
 
   /** 0 for a table with no record. */
   lastRound(table: string): number {
@@ -110,12 +119,12 @@ export class RoundSelection {
     if (same) return findConflict(same, link);
     if (this.#recent.size >= this.window)
       [this.#older, this.#recent] = [this.#recent, new Map<string, RoundLink>()];
-    this.#recent.set(`${table} ${round}`, link);
+    this.#recent.set(roundKey(link), link);
     return findBreak(this.find(table, round - 1), link) ?? findBreak(link, this.find(table, round + 1));
   }
 
   find(table: string, round: number): RoundLink | undefined {
-    const key = `${table} ${round}`;
+    const key = roundKey({ table, round });
     return this.#recent.get(key) ?? this.#older.get(key);
   }
 }

@@ -1,5 +1,6 @@
+import { addByRound, type ByRound } from './by-round.js';
 import type { PlacedProblem } from './problem.js';
-import { findReceiptConflict, type ReceiptLink, type RoundSelection } from './table-chain.js';
+import { findBreak, findReceiptConflict, type ReceiptLink, type RoundSelection } from './table-chain.js';
 
 interface Held extends ReceiptLink {
   readonly line: number;
@@ -24,21 +25,18 @@ export class UnfinishedReceipts {
 
   /** Lets go of them all. `rounds` counts those of which there is no record. */
   settle(): { rounds: number; problems: PlacedProblem[] } {
-    const byRound = new Map<string, [Held, ...Held[]]>();
-    for (const receipt of this.#held.splice(0)) {
-      const name = `${receipt.table} ${receipt.round}`;
-      const others = byRound.get(name);
-      if (others) others.push(receipt);
-      else byRound.set(name, [receipt]);
-    }
+    const byRound: ByRound<Held> = new Map();
+    for (const receipt of this.#held.splice(0)) addByRound(byRound, receipt);
     let rounds = 0;
     const problems: PlacedProblem[] = [];
     for (const receipts of byRound.values()) {
       const [{ table, round, line }] = receipts;
       const record = this.records.find(table, round);
+      // A record has been compared with the round before already.
+      const before = record ? undefined : this.records.find(table, round - 1);
       const furthest = record ?? receipts.find(({ lockHash }) => lockHash !== undefined) ?? receipts[0];
       const conflicts = receipts.flatMap((receipt) => {
-        const conflict = findReceiptConflict(furthest, receipt);
+        const conflict = findReceiptConflict(furthest, receipt) ?? findBreak(before, receipt);
         return conflict ? [{ ...conflict, table, round, line: receipt.line }] : [];
       });
       problems.push(...conflicts);
