@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { basename } from 'node:path';
 import { Command, CommanderError } from 'commander';
 import { InputError } from '#audit/input-error';
-import { EXIT_USAGE } from './outcome.js';
+import { EXIT_USAGE, print, printable } from './outcome.js';
 
 const subcommands = readdirSync(new URL('commands', import.meta.url))
   .filter((file) => file.endsWith('.js'))
@@ -33,8 +33,8 @@ try {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : EXIT_USAGE;
   } else if (error instanceof InputError) {
-    console.error(`error: ${error.message}`);
-    if (process.argv.includes('--json')) console.log(JSON.stringify({ ok: false, error: error.message }));
+    console.error(`error: ${printable(error.message)}`);
+    if (process.argv.includes('--json')) print([JSON.stringify({ ok: false, error: error.message })]);
     process.exitCode = EXIT_USAGE;
   } else {
     throw error;

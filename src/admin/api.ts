@@ -17,7 +17,20 @@ class Refused extends Error {
   }
 }
 
+/** Throws `TypeError` at a field that the reply lacks, so what a command reads is what it requires. */
+function strict(reply: object): object {
+  return new Proxy(reply, {
+    get(target, field): unknown {
+      // `await` looks for a `then`.
+      if (field in target || field === 'then') return Reflect.get(target, field);
+      throw new TypeError(`the reply has no ${String(field)}`);
+    },
+  });
+}
+
 export class AdminApi {
+  /** What to say if the latest reply turns out to have another shape. */
+  misfit: UsageError | undefined;
   private readonly base: URL;
   private readonly token: string;
 
@@ -74,11 +87,12 @@ export class AdminApi {
       throw new UsageError(`no answer from ${url.origin}: ${reasonFor(error as Error)}`);
     });
     const reply = (await response.json().catch(() => undefined)) as Partial<Refusal> | undefined;
-    if (response.ok && reply) return reply as Reply;
-    if (!reply?.code)
-      throw new UsageError(`${url.origin} answered with status ${response.status}, and not as Cutcard does`);
-    if (USAGE_STATUSES.includes(response.status))
-      throw new UsageError(`${reply.message ?? ''} (${reply.code})`);
+    this.misfit = new UsageError(
+      `${url.origin} answered with status ${response.status}, and not as Cutcard does`,
+    );
+    if (response.ok && reply) return strict(reply) as Reply;
+    if (reply?.ok !== false || !reply.code || reply.message === undefined) throw this.misfit;
+    if (USAGE_STATUSES.includes(response.status)) throw new UsageError(`${reply.message} (${reply.code})`);
     throw new Refused(reply as Refusal);
   }
 }
@@ -90,10 +104,14 @@ export async function run<Reply extends object>(
   describe: (reply: Reply) => readonly string[],
 ): Promise<void> {
   const options = command.optsWithGlobals<OutputOptions & { url: string }>();
+  const api = new AdminApi(options.url, process.env.CUTCARD_ADMIN_TOKEN);
   try {
-    const reply = await call(new AdminApi(options.url, process.env.CUTCARD_ADMIN_TOKEN));
-    report(options, { ok: true, ...reply }, () => describe(reply));
+    const reply = await call(api);
+    // Also with --json, since this is what checks the reply's shape.
+    const lines = describe(reply);
+    report(options, { ok: true, ...reply }, () => lines);
   } catch (error) {
+    if (api.misfit && (error instanceof TypeError || error instanceof RangeError)) throw api.misfit;
     if (!(error instanceof Refused)) throw error;
     report(options, error.refusal, ({ code, message }) => [`Refused: ${message} (${code})`]);
   }

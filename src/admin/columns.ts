@@ -1,10 +1,10 @@
+import { printable } from '../outcome.js';
+
 export type Cell = string | number | null | undefined;
 
-/** Lines up rows. Players choose their own names, so nothing in a cell may steer the terminal. */
+/** Lines up rows, by the width of each cell as it is printed. */
 export function columns(rows: readonly (readonly Cell[])[]): string[] {
-  const texts = rows.map((row) =>
-    row.map((cell) => String(cell ?? '-').replace(/[\p{Cc}\p{Bidi_Control}]/gu, '\ufffd')),
-  );
+  const texts = rows.map((row) => row.map((cell) => printable(String(cell ?? '-'))));
   const widths: number[] = [];
   for (const row of texts) {
     for (const [index, { length }] of row.entries()) widths[index] = Math.max(widths[index] ?? 0, length);

@@ -27,5 +27,5 @@ it('lets no cell steer the terminal', () => {
       ['a\u001b[2J', 1],
       ['b', null],
     ]),
-  ).toEqual(['a\ufffd[2J  1', 'b      -']);
+  ).toEqual(['a\\u001b[2J  1', 'b           -']);
 });

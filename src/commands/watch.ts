@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { connect } from '#client/client';
 import { createJudge } from '#client/judge';
 import { loadFastestVrf } from '#dealer/vrf-fastest';
-import { EXIT_CHECK_FAILED } from '../outcome.js';
+import { EXIT_CHECK_FAILED, printable } from '../outcome.js';
 import { describeEvent, describeTable } from '../play/describe.js';
 import { addServiceFlags, readTrust, withService, type ServiceFlags } from '../play/flags.js';
 
@@ -21,7 +21,7 @@ export function register(program: Command): void {
 
 async function watch(flags: WatchFlags): Promise<void> {
   const print = (event: object, describe: () => string): void => {
-    console.log(flags.json ? JSON.stringify(event) : describe());
+    console.log(printable(flags.json ? JSON.stringify(event) : describe()));
   };
   const client = await connect(flags.url, {
     ...(await readTrust(flags)),
