@@ -7,10 +7,13 @@ import { TestAdmin } from './kit/admin.js';
 import { runCli, type CliResult } from './kit/cli.js';
 import { startService } from './kit/service.js';
 
+const HANG_UP = 0;
+
 /** Runs `cutcard admin` against a server that has one answer for every request. */
 async function answered(status: number, body: unknown, command: string): Promise<CliResult> {
   const server = createServer((_, response) => {
-    response.writeHead(status).end(JSON.stringify(body));
+    if (status === HANG_UP) response.destroy();
+    else response.writeHead(status).end(JSON.stringify(body));
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
@@ -40,6 +43,31 @@ test.each([
 ])('%s does not take %d %j for an answer', async (command, code, body) => {
   const { status, json } = await answered(code, body, `${command} --json`);
   expect([status, json]).toEqual([2, { ok: false, error: expect.stringContaining('not as Cutcard does') }]);
+});
+
+test.each([
+  ['ledger check', 503, refuse('service.no-history'), /\(service.no-history\)$/],
+  [
+    'keys rotate vrf',
+    500,
+    refuse('service.internal'),
+    /\(service.internal\); the change may have been made$/,
+  ],
+  [DEPOSIT, 503, refuse('service.unavailable'), /may have been made, so repeat it with the same --key$/],
+  [DEPOSIT, 504, undefined, /status 504.*same --key$/],
+  [DEPOSIT, 200, undefined, /same --key$/],
+  [DEPOSIT, HANG_UP, undefined, /^no answer.*same --key$/],
+  [DEPOSIT, 404, undefined, /not as Cutcard does$/],
+])('%s takes %d %j for neither a failed check nor a refusal', async (command, code, body, error) => {
+  const { status, json } = await answered(code, body, `${command} --json`);
+  expect([status, json]).toEqual([2, { ok: false, error: expect.stringMatching(error) }]);
+});
+
+test('a refused change has exit status 1', async () => {
+  expect(await answered(409, refuse('payment.conflict', 'No.'), DEPOSIT)).toMatchObject({
+    status: 1,
+    stdout: 'Refused: No. (payment.conflict)\n',
+  });
 });
 
 const STEERING = 'a\u001b[2J\u009b\u202e\nb';

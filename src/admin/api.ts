@@ -28,6 +28,13 @@ function strict(reply: object): object {
   });
 }
 
+/** Ends the error for a request that was neither confirmed nor refused. */
+function doubtAfter(method: string, body: object = {}): string {
+  if (method === 'GET') return '';
+  const advice = 'idempotencyKey' in body ? ', so repeat it with the same --key' : '';
+  return `; the change may have been made${advice}`;
+}
+
 export class AdminApi {
   /** What to say if the latest reply turns out to have another shape. */
   misfit: UsageError | undefined;
@@ -84,15 +91,21 @@ export class AdminApi {
       redirect: 'error',
       signal: AbortSignal.timeout(TIMEOUT_MS),
     }).catch((error: unknown) => {
-      throw new UsageError(`no answer from ${url.origin}: ${reasonFor(error as Error)}`);
+      throw new UsageError(
+        `no answer from ${url.origin}: ${reasonFor(error as Error)}${doubtAfter(method, body)}`,
+      );
     });
+    const { ok, status } = response;
     const reply = (await response.json().catch(() => undefined)) as Partial<Refusal> | undefined;
+    const isOutage = status >= 500;
+    const doubt = ok || isOutage ? doubtAfter(method, body) : '';
     this.misfit = new UsageError(
-      `${url.origin} answered with status ${response.status}, and not as Cutcard does`,
+      `${url.origin} answered with status ${status}, and not as Cutcard does${doubt}`,
     );
-    if (response.ok && reply) return strict(reply) as Reply;
+    if (ok && reply) return strict(reply) as Reply;
     if (reply?.ok !== false || !reply.code || reply.message === undefined) throw this.misfit;
-    if (USAGE_STATUSES.includes(response.status)) throw new UsageError(`${reply.message} (${reply.code})`);
+    if (isOutage || USAGE_STATUSES.includes(status))
+      throw new UsageError(`${reply.message} (${reply.code})${doubt}`);
     throw new Refused(reply as Refusal);
   }
 }
