@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { closeSync, openSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test } from '@jest/globals';
+import { MAX_OBJECT_CHARS } from '#audit/object-splitter';
 import { forgeBeacon, signBeacon, startBeacon } from './kit/beacon.js';
 import { freePort } from './kit/child.js';
 import { CLI_PATH, runCli } from './kit/cli.js';
@@ -90,10 +91,18 @@ const { checkpoint } = earlier[0];
 test.each([
   ['a note saved on Windows', fileOf(`\ufeff${checkpoint.trim().replaceAll('\n', '\r\n')}`)],
   ['a saved log', fileOf(earlier)],
-  ['a report', fileOf([{ ok: true, checkpoint }])],
+  ['a saved log as an array', fileOf(JSON.stringify(earlier, null, 2))],
+  ['a report', fileOf([{ problems: [{ code: 'checkpoint', message: '"checkpoint": "x"' }], checkpoint }])],
   ['the note itself', checkpoint.trim()],
 ])('--since takes %s', async (_, since) => {
   expect((await audit(file, '--since', since)).json).toMatchObject({ ok: true, extends: 4 });
+});
+
+test('--since takes the report of any number of tables', async () => {
+  const { json } = await audit(fileOf(earlier));
+  const report = JSON.stringify({ ...json, tables: Array(20_000).fill(json.tables[0]) }, null, 2);
+  expect(report.length).toBeGreaterThan(MAX_OBJECT_CHARS);
+  expect((await audit(file, '--since', fileOf(report))).json).toMatchObject({ ok: true, extends: 4 });
 });
 
 test('--receipts exposes a locked round that vanished', async () => {
@@ -114,6 +123,7 @@ test.each([
   [[fileOf(log.slice(3))], 'cutcard verify round'],
   [[`${file}.absent`], 'no such file'],
   [[file, '--since', fileOf('hello')], 'expected a signed checkpoint'],
+  [[file, '--since', fileOf(log.slice(1))], 'does not start with {"checkpoint"'],
   [[file, '--receipts', file], 'line 1 is not a receipt'],
   [[file, '--save', `${file}.absent/log`], 'cannot save'],
 ])('bad usage %# is named', async (args, cause) => {

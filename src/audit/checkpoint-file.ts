@@ -1,10 +1,13 @@
 import { readCheckpoint } from '#audit/checkpoint';
+import { MAX_OBJECT_CHARS } from '#audit/object-splitter';
 import type { Note } from '#protocol/statements';
 import { cannotRead, streamText } from '../input-stream.js';
 import { jsonObjects } from '../json-objects.js';
 
 /** Room for a hundred witnesses' signatures. */
 const MAX_CHECKPOINT_CHARS = 100_000;
+
+const CHECKPOINT_FIELD = /"checkpoint"\s*:\s*"[^"\\]*(?:\\.[^"\\]*)*"/;
 
 /** Undoes what editors and shells do to a pasted note. Throws `UsageError`. */
 export function asCheckpoint(source: string, text: unknown): Note {
@@ -22,15 +25,22 @@ export function asCheckpoint(source: string, text: unknown): Note {
   }
 }
 
-/** Reads a checkpoint as the service serves it, or takes it from a saved log or a `--json` report. */
+/**
+ * Reads a checkpoint as the service serves it, or takes it from a saved log or a `--json` report. Those may be
+ * of any length, so reading stops at the field.
+ */
 export async function readCheckpointFrom(source: string): Promise<Note> {
   let text = '';
+  let isJson = false;
   for await (const piece of streamText(source)) {
     text += piece;
-    if (text.length > MAX_CHECKPOINT_CHARS) break;
+    isJson = /^\s*[[{]/.test(text);
+    const [field] = CHECKPOINT_FIELD.exec(text) ?? [];
+    if (field !== undefined) {
+      for await (const { value } of jsonObjects(source, [`{${field}}`]))
+        return asCheckpoint(source, value.checkpoint);
+    }
+    if (text.length > (isJson ? MAX_OBJECT_CHARS : MAX_CHECKPOINT_CHARS)) break;
   }
-  if (text.trimStart().startsWith('{')) {
-    for await (const { value } of jsonObjects(source, [text])) return asCheckpoint(source, value.checkpoint);
-  }
-  return asCheckpoint(source, text);
+  return asCheckpoint(source, isJson ? undefined : text);
 }
