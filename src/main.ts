@@ -27,16 +27,25 @@ for (const name of asked.length > 0 ? asked : subcommands) {
   subcommand.register(program);
 }
 
+function failUsage(error: string): void {
+  if (process.argv.includes('--json')) print([JSON.stringify({ ok: false, error })]);
+  process.exitCode = EXIT_USAGE;
+}
+
 try {
   await program.parseAsync();
 } catch (error) {
-  if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? 0 : EXIT_USAGE;
-  } else if (error instanceof InputError) {
+  if (error instanceof InputError) {
     console.error(`error: ${printable(error.message)}`);
-    if (process.argv.includes('--json')) print([JSON.stringify({ ok: false, error: error.message })]);
-    process.exitCode = EXIT_USAGE;
-  } else {
+    failUsage(error.message);
+  } else if (!(error instanceof CommanderError)) {
     throw error;
+  } else if (error.exitCode !== 0) {
+    // Commander has written its message, or the help, to standard error.
+    failUsage(
+      error.code === 'commander.help'
+        ? 'a command is missing; see --help'
+        : error.message.replace(/^error: /, ''),
+    );
   }
 }

@@ -117,3 +117,22 @@ describe('cutcard odds', () => {
     });
   });
 });
+
+describe('--json', () => {
+  test.each([
+    ['odds --rules classic --simulate abc', /^option '--simulate <rounds>' argument 'abc' is invalid/],
+    ['odds', /^required option '--rules/],
+    ['odds --rules classic --simulat 5', /^unknown option '--simulat'/],
+    ['odd', /^unknown command 'odd'/],
+    ['admin keys rotate', /^missing required argument 'type'/],
+    ['admin keys', /^a command is missing/],
+  ])('prints the usage error of "%s"', async (command, error) => {
+    const { status, json } = await runCli([...command.split(' '), '--json']);
+    expect([status, json]).toEqual([2, { ok: false, error: expect.stringMatching(error) }]);
+  });
+
+  test('takes --help for no error', async () => {
+    const { status, stdout } = await runCli(['odds', '--json', '--help']);
+    expect([status, stdout.includes('"ok"')]).toEqual([0, false]);
+  });
+});
