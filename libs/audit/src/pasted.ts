@@ -11,9 +11,14 @@ export function unwrapped(text: string): string {
     .trim();
 }
 
+/** What is left of pasted hex without spaces, line breaks, quotes around it and a leading `0x`. */
+export function bareHex(text: string): string {
+  return unwrapped(text.replace(/\s/g, '')).replace(/^0x/i, '');
+}
+
 /** Lower-case hex, from hex in any case with spaces, line breaks, quotes around it or a leading `0x`. */
 export function pastedHex(field: string, text: string, ...allowedBytes: number[]): string {
-  const hex = unwrapped(text.replace(/\s/g, '')).replace(/^0x/i, '');
+  const hex = bareHex(text);
   const stray = /[^0-9a-fA-F]/u.exec(hex);
   if (stray) {
     throw new InputError(

@@ -37,3 +37,30 @@ test.each([
     notes: [expect.stringContaining(note)],
   });
 });
+
+const hex = sha256Hex('House');
+const [head, tail] = [hex.slice(0, 40), hex.slice(40)];
+
+test.each([`${head}\n${tail}`, `${head} ${tail}`, `0x${hex}`, `"0x${head}\r\n  ${tail}",`])(
+  'a server seed pasted as %j is its 64 hex digits, unless the commitment says otherwise',
+  (serverSeed) => {
+    expect(check({ serverSeed })).toMatchObject({
+      cards: check({ serverSeed: hex }).cards,
+      notes: [expect.stringContaining('left out')],
+    });
+    expect(check({ serverSeed, commitment: sha256Hex(hex) })).toMatchObject({ ok: true, notes: [] });
+    expect(check({ serverSeed, commitment: sha256Hex(serverSeed) })).toMatchObject({ ok: true, serverSeed });
+  },
+);
+
+test.each(['serverSeed', 'clientSeed'])('a line break in a %s of any text is kept, with a note', (field) => {
+  expect(check({ [field]: 'so\nme' })).toMatchObject({
+    [field]: 'so\nme',
+    notes: [expect.stringContaining('line break')],
+  });
+  expect(check({ [field]: 'so me' })).toMatchObject({ [field]: 'so me', notes: [] });
+});
+
+test.each(['"17"', '“17”,', '1\u200b7', '\ufeff17\n', '"1\r\n7"'])('a nonce pasted as %j is 17', (text) => {
+  expect(check({ nonce: text })).toEqual(check({ nonce: '17' }));
+});

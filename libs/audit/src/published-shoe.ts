@@ -2,7 +2,7 @@ import { cardName, CARDS_PER_DECK } from '#dealer/card';
 import { MAX_DECKS, Shoe } from '#dealer/shoe';
 import { sha256Hex } from '#primitives';
 import { InputError, type FieldName } from './input-error.js';
-import { pastedHex, pastedInteger, unwrapped } from './pasted.js';
+import { bareHex, pastedHex, pastedInteger, unwrapped } from './pasted.js';
 
 /** A bet under the published seed-hash scheme, as pasted. */
 export interface ShoeValues {
@@ -30,13 +30,16 @@ export interface ShoeCheck {
 
 export const OPENING_DEAL = ['player', 'player', 'dealer, face up', 'dealer, hole card'];
 
-/** Seeds are hashed as text, so only a commitment can show that another spelling was meant. */
+const LINE_BREAKS = /[\r\n]/g;
+
+/** Seeds are hashed as text, so unless one is 64 hex digits, only a commitment can show what was meant. */
 function readServerSeed(pasted: string, commitment: string | null, name: FieldName): string {
   const seed = unwrapped(pasted);
   if (seed === '') throw new InputError(`${name('server-seed')} is empty`);
-  const unbroken = seed.replace(/\s/g, '');
-  const spellings = [seed, pasted, pasted.trim(), unbroken, unbroken.toLowerCase().replace(/^0x/, '')];
-  return spellings.find((spelling) => sha256Hex(spelling) === commitment) ?? seed;
+  const hex = bareHex(pasted);
+  const spellings = [seed, pasted, pasted.trim(), seed.replace(/\s/g, ''), hex, hex.toLowerCase()];
+  const likeliest = /^[0-9a-f]{64}$/i.test(hex) ? hex : seed;
+  return spellings.find((spelling) => sha256Hex(spelling) === commitment) ?? likeliest;
 }
 
 /** A player may choose any text, and no commitment covers it, so a likely slip can only be pointed out. */
@@ -47,6 +50,8 @@ function clientSeedDoubts(pasted: string): string[] {
     seed !== pasted && 'white space around the client seed was left out.',
     seed !== unwrapped(seed) &&
       'the client seed has quotes or invisible characters, which were kept and change the cards.',
+    seed.match(LINE_BREAKS) !== null &&
+      'the client seed has a line break, which was kept and changes the cards.',
   ].filter((doubt) => doubt !== false);
 }
 
@@ -57,7 +62,7 @@ export function checkShoe(values: ShoeValues, name: FieldName): ShoeCheck {
   const commitment =
     values.commitment === undefined ? null : pastedHex(name('commitment'), values.commitment, 32);
   const serverSeed = readServerSeed(values.serverSeed, commitment, name);
-  const clientSeed = values.clientSeed.trim() + (values.nonce ?? '').trim();
+  const clientSeed = values.clientSeed.trim() + unwrapped((values.nonce ?? '').replace(LINE_BREAKS, ''));
   const serverSeedHash = sha256Hex(serverSeed);
 
   const problems: string[] = [];
@@ -76,7 +81,10 @@ export function checkShoe(values: ShoeValues, name: FieldName): ShoeCheck {
     );
   }
   if (commitment !== serverSeedHash && serverSeed !== values.serverSeed.trim()) {
-    notes.push('quotes or invisible characters were left out of the server seed.');
+    notes.push('quotes, white space, invisible characters or a 0x were left out of the server seed.');
+  }
+  if (commitment !== serverSeedHash && serverSeed.match(LINE_BREAKS)) {
+    notes.push('the server seed has a line break, which was kept and changes the cards.');
   }
   notes.push(...clientSeedDoubts(values.clientSeed));
 
