@@ -1,7 +1,8 @@
 import type { Client } from '#client/client';
 import { pause } from '#client/connection';
 import type { Verdict } from '#client/evidence';
-import type { Table, Turn } from '#client/table';
+import type { Table } from '#client/table';
+import type { Turn } from '#client/turn';
 import { analyse, suggestMove, suggestOptions } from '#games/odds';
 import { RefusalError } from '#protocol/errors';
 import type { TableConfig } from '#protocol/table-view';

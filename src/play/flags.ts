@@ -5,7 +5,7 @@ import { parseChainInfo, QUICKNET } from '#dealer/beacon';
 import { RefusalError } from '#protocol/errors';
 import { StatementError } from '#protocol/note';
 import { readJsonFile } from '../input-file.js';
-import { EXIT_CHECK_FAILED, UsageError, type OutputOptions } from '../outcome.js';
+import { report, UsageError, type OutputOptions } from '../outcome.js';
 
 export interface ServiceFlags extends OutputOptions {
   readonly url: string;
@@ -46,10 +46,7 @@ export async function withService(flags: ServiceFlags, run: () => Promise<void>)
     if (error instanceof ConnectionError || error instanceof StatementError)
       throw new UsageError(error.message);
     if (!(error instanceof FairnessError)) throw error;
-    console.log(
-      flags.json ? JSON.stringify({ ok: false, error: error.message }) : `FAILED: ${error.message}`,
-    );
-    process.exitCode = EXIT_CHECK_FAILED;
+    report(flags, { ok: false, error: error.message }, () => [`FAILED: ${error.message}`]);
   }
 }
 
