@@ -42,3 +42,12 @@ test('each version of a round is kept once, with the house that signed it', () =
   ).toEqual(['first', 'second']);
   expect(receiptsOf({ ...me, house: 'afresh' })).toHaveLength(1);
 });
+
+test.each([
+  ['verified', 'degraded'],
+  ['degraded', 'verified'],
+] as const)('a %s round stays so when a tab that was asleep finds it %s', (...statuses) => {
+  for (const status of statuses)
+    keepReceipt(me, { table: 't', round: 1, status, reasons: [], record: { commitment: 'same' } });
+  expect(receiptsOf(me)).toMatchObject([{ status: statuses[0] }]);
+});

@@ -86,7 +86,9 @@ export function keepReceipt({ house, player }: Holder, verdict: Verdict): void {
   // A failure gets an item of its own: another tab may have been shown an honest round.
   const version = sha256Hex(JSON.stringify([player, status === 'failed', record, rival]));
   const receipt: Receipt = { ...verdict, house, player, atUnixMs: Date.now() };
-  localStorage.setItem(`${PREFIX}${house}:${table}:${round}:${version}`, JSON.stringify(receipt));
+  const item = `${PREFIX}${house}:${table}:${round}:${version}`;
+  // A tab that catches up later knows less than the one that played.
+  if (localStorage.getItem(item) === null) localStorage.setItem(item, JSON.stringify(receipt));
 }
 
 /** The failed round that stops all betting, in every tab and after a reload, until the player lifts it. */
