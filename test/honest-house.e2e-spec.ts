@@ -5,6 +5,7 @@ import type { Verdict } from '#client/evidence';
 import type { Table } from '#client/table';
 import { BUY_IN, newStorage, playRound, quickest, seatGuest, smallBet, visit } from './kit/players.js';
 import { MINES, ProxiedService } from './kit/proxied-service.js';
+import { until } from './kit/until.js';
 
 const VERIFIED = { status: 'verified', reasons: [] };
 
@@ -113,6 +114,30 @@ test.concurrent('a seat or a move whose reply was lost is in the view when its c
   if (table.turn) await table.act('cashout');
   expect(await verdict).toMatchObject(VERIFIED);
   expect(proxy.commands.filter(({ message }) => message.turn === 0)).toHaveLength(2);
+});
+
+test.concurrent("a cash-out that comes after another tab's is never failed", async () => {
+  const storage = newStorage();
+  const { proxy, id, table, client } = await stage.seat(MINES, { storage });
+  const other = await (await visit(proxy.url, { token: client.token, storage })).watch(id);
+  let verdict, late;
+  // Until two picks are safe.
+  for (let isOver = false; !isOver; isOver = other.view.previous!.payouts[0]! > 0) {
+    ({ verdict } = await table.bet(smallBet(table)));
+    await Promise.all([table, other].map((tab) => tab.until(() => tab.turn)));
+    await table.act('pick:0');
+    await other.until(({ round }) => round?.moves.length !== 0 || !other.ownBet);
+    if (!table.turn) continue;
+    proxy.lie = { hold: () => table.until(() => !table.ownBet) };
+    const held = proxy.commands.length;
+    late = table.act('cashout').catch(() => undefined);
+    await until(() => proxy.commands.length > held);
+    proxy.lie = {};
+    await other.act('pick:1');
+    if (other.turn) await other.act('cashout');
+    await verdict;
+  }
+  expect([await late, await verdict]).toMatchObject([{ ok: true }, { status: 'degraded' }]);
 });
 
 test.concurrent('a token function that fails while the client reconnects is asked again', async () => {

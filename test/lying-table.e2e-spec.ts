@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { ConnectionError, FairnessError } from '#client/errors';
@@ -22,6 +23,8 @@ async function returnTo(
   const { proxy, table } = scene;
   const { verdict } = await table.bet(smallBet(table));
   await table.until(() => table.turn);
+  // More than half of the time for the move, so that its timeout is the player's own doing.
+  if (whileAway) await sleep(800);
   proxy.isDown = true;
   proxy.cut();
   await whileAway?.(scene);
@@ -59,6 +62,7 @@ test.concurrent('a snapshot cannot take chips, a lock or a round away', async ()
       returnTo(shave, twoRounds),
       returnTo(({ round }) => Object.assign(round, { lock: undefined, play: undefined, phase: 'betting' })),
       returnTo(({ round }) => (round.play.seats[0].mines = 2)),
+      returnTo(({ seats, round }) => (seats[0].seat = round.bets[0].seat = 1)),
       returnTo((view) => (view.round = null)),
       returnTo(() => undefined, twoRounds, denial),
     ]),
@@ -69,9 +73,32 @@ test.concurrent('a snapshot cannot take chips, a lock or a round away', async ()
     expect.stringMatching(/^degraded: your chips at the table are 9999, but the results make them 10000/),
     expect.stringMatching(/^failed: the lock was taken back/),
     'failed: the deal changed after it was shown',
+    'failed: your seat, stake or turn changed with no move',
     expect.stringMatching(/^failed: the round vanished/),
     'failed: the round ended, but the service has no record of it',
   ]);
+});
+
+test.concurrent('chips that go missing between a result and the next commitment are noticed', async () => {
+  const { proxy, table } = await stage.seat();
+  proxy.lie = {
+    command: (_, message) => delete message.since,
+    message(name, message) {
+      if (name === 'snapshot') return message.view.seats[0].stack--;
+      if (message.events.at(-1).type !== 'committed') return true;
+      message.events.pop();
+      message.version = `${parseInt(message.version) - 1}-0`;
+      return true;
+    },
+  };
+  expect(await playRound(table)).toMatchObject({ status: 'verified' });
+  proxy.cut();
+  await table.until(({ round }) => round);
+  proxy.lie = {};
+  expect(await playRound(table)).toMatchObject({
+    status: 'degraded',
+    reasons: [expect.stringMatching(/^your chips at the table went from/)],
+  });
 });
 
 test.concurrent('keys that break the pin, fork or never end are refused', async () => {

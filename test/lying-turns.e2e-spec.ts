@@ -1,6 +1,7 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import type { Lie } from './kit/lying-proxy.js';
-import { newStorage, playRound, smallBet, visit } from './kit/players.js';
+import { BUY_IN, newStorage, playRound, smallBet, visit } from './kit/players.js';
 import { MINES, ProxiedService } from './kit/proxied-service.js';
 import { until } from './kit/until.js';
 
@@ -11,30 +12,86 @@ afterAll(() => stage.stop());
 const RUSHED = { status: 'degraded', reasons: [expect.stringMatching(/timed out before/)] };
 const REFUSAL = { ok: false, code: 'move.illegal', message: '' };
 
-const inPlaceOfReveal = (other: (table: any) => object) => (table: any) => ({
-  event: (event: any) => event.type === 'revealed' && Object.assign(event, other(table)),
-});
+type Scene = Awaited<ReturnType<typeof stage.seat>>;
 
-test.concurrent.each<[string, (table: any) => Lie]>([
-  ['openly', () => ({})],
+/** Has the client come back to a snapshot that `edit` has been at. */
+async function showSnapshot({ proxy, table }: Scene, edit: (view: any) => unknown) {
+  const { view } = table;
+  proxy.lie = {
+    command: (_, message) => delete message.since,
+    message: (name, message) => name !== 'snapshot' || [edit(message.view)],
+  };
+  proxy.cut();
+  await table.until((shown) => shown !== view);
+  proxy.lie = {};
+}
+
+const remove = ({ proxy, id, client }: Scene) =>
+  proxy.store.tables.submit(id, { type: 'remove', player: client.player! });
+const shortenClock = (scene: Scene) => showSnapshot(scene, ({ config }) => (config.clocks.moveMs = 200));
+
+test.concurrent.each<[string, (scene: Scene) => Promise<unknown>]>([
+  ['openly', () => Promise.resolve()],
   [
     'under a revocation that was never signed',
-    inPlaceOfReveal(() => ({ type: 'cut-short', reason: 'key-revoked' })),
+    (scene) => showSnapshot(scene, ({ round }) => (round.cutShort = 'key-revoked')),
   ],
-  [
-    'under a clock that was shortened after the bet',
-    inPlaceOfReveal(({ view: { config } }) => ({
-      type: 'changed',
-      config: { ...config, clocks: { ...config.clocks, moveMs: 0 } },
-    })),
-  ],
-])('a timeout forced early %s is degraded', async (_, lie) => {
-  const { proxy, table, client, id } = await stage.seat();
-  proxy.lie = lie(table);
+  ['under a clock that was shortened after the bet', (scene) => shortenClock(scene).then(() => sleep(150))],
+])('a timeout forced early %s is degraded', async (_, prepare) => {
+  const scene = await stage.seat();
+  const { verdict } = await scene.table.bet(smallBet(scene.table));
+  await scene.table.until(() => scene.table.turn);
+  await prepare(scene);
+  await remove(scene);
+  expect(await verdict).toMatchObject(RUSHED);
+});
+
+test.concurrent('a clock that was short only as the round began excuses no early timeout', async () => {
+  const scene = await stage.seat();
+  const { table } = scene;
+  await shortenClock(scene);
+  await playRound(table);
+  await showSnapshot(scene, () => undefined);
   const { verdict } = await table.bet(smallBet(table));
   await table.until(() => table.turn);
-  await proxy.store.tables.submit(id, { type: 'remove', player: client.player! });
+  await sleep(150);
+  await remove(scene);
   expect(await verdict).toMatchObject(RUSHED);
+});
+
+test.concurrent.each<[string, (scene: Scene) => Lie]>([
+  ['the answer to the bet is held back', () => ({ reply: (name) => name !== 'bet' })],
+  [
+    'the connection is cut',
+    ({ proxy }) => ({
+      event({ type }) {
+        if (type !== 'dealt') return;
+        proxy.isDown = true;
+        setTimeout(() => proxy.cut(), 50);
+        setTimeout(() => (proxy.isDown = false), 2_500);
+      },
+    }),
+  ],
+])('a turn that runs out while %s is degraded', async (_, lie) => {
+  const scene = await stage.seat({ ...MINES, clocks: { moveMs: 2_000 } });
+  scene.proxy.lie = lie(scene);
+  const verdict = new Promise((resolve) => scene.table.on('verdict', resolve));
+  scene.table.bet(smallBet(scene.table)).catch(() => undefined);
+  expect(await verdict).toMatchObject(RUSHED);
+});
+
+test.concurrent('a stake that is shown so large that no double could be paid for is failed', async () => {
+  const scene = await stage.seat();
+  const { proxy, table } = scene;
+  const passed: string[] = [];
+  proxy.lie = { event: ({ type }) => passed.push(type), message: () => !passed.includes('dealt') };
+  const verdict = playRound(table);
+  await until(() => passed.includes('dealt'));
+  await showSnapshot(scene, ({ seats, round }) => {
+    round.bets[0].staked = BUY_IN;
+    seats[0].stack = 0;
+  });
+  expect((await verdict).reasons).toContainEqual(expect.stringContaining('your part.staked is 10000'));
 });
 
 test.concurrent.each([
@@ -59,7 +116,7 @@ test.concurrent.each([
 });
 
 test.concurrent('a hit that is refused after one that was taken is degraded', async () => {
-  const { proxy, table } = await stage.seat({ clocks: { moveMs: 2_500 } });
+  const { proxy, table } = await stage.seat({ rules: { insurance: false }, clocks: { moveMs: 2_500 } });
   proxy.lie = { command: (_, { turn }) => turn === 1 && REFUSAL };
   let verdict;
   do verdict = await table.play(smallBet(table), () => 'hit');

@@ -54,6 +54,19 @@ test('both downloads of a round with two locks prove it to both verifiers', asyn
   expect(await player.page.locator('.finding').textContent()).toMatch(/^Failed.*has two different locks/);
 });
 
+test('a locked round that the house never ends is listed, and its lock can be checked', async () => {
+  const player = await seated();
+  let isSilent = false;
+  proxy.lie = { command: (name) => (isSilent ||= name === 'reveal'), message: () => !isSilent };
+  await player.betButton.click();
+  await until(() => isSilent);
+  await goTo(player, 'History');
+  await player.sees('Not checked yet');
+  await player.expectAccessible();
+  const { problems } = await verify(await player.download('Download the receipt'));
+  expect(problems).toMatchObject([{ code: 'unfinished', round: 1 }]);
+});
+
 test('"Check the record" compares the record with the row', async () => {
   const player = await seated();
   const { page } = player;
@@ -72,6 +85,7 @@ test('"Check the record" compares the record with the row', async () => {
   await (await listed).finished();
   await player.expectAccessible();
   expect(await page.locator('tbody tr').count()).toBe(1);
+  expect(await page.getByText('Not checked yet').count()).toBe(0);
 
   await page.evaluate(
     `for (const item of Object.keys(localStorage)) if (item.includes(':receipt:')) localStorage.removeItem(item)`,

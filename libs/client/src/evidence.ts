@@ -23,6 +23,14 @@ export interface SentMove {
 /** The signed statements of a round. One that vanished, or failed before its end, has no result. */
 export type Statements = Omit<RoundRecord, 'result'> & { readonly result?: Note };
 
+/** The player's place in a view, which nobody signs. */
+export interface Part {
+  readonly seat: number;
+  readonly staked: number;
+  /** The seat's own moves. */
+  readonly moveCount: number;
+}
+
 /** What the service showed this client of a round. */
 export interface Seen {
   readonly commitment: Note;
@@ -30,20 +38,20 @@ export interface Seen {
   readonly previous?: string;
   lock?: Note;
   lockSeenUnixMs?: number;
-  /** The game's view, after so many moves. */
-  plays: { readonly moveCount: number; readonly play: unknown }[];
+  /** The game's view and the player's part, after so many moves. */
+  plays: { readonly moveCount: number; readonly play: unknown; readonly part?: Part }[];
   /** The bets that the table showed at the end, and what it credited for each. */
   ending?: Pick<FinishedRound, 'bets' | 'payouts'>;
   /** The player's stack and stake while the round was open. */
   chips?: number;
   /** The same at the next sight. After a gap, another device may have changed them honestly. */
   after?: { readonly chips: number; readonly isBeyondDoubt: boolean };
-  /** The time allowed for a move, at the round's first sight. */
-  readonly moveMs: number;
-  /** The player's turn that is being shown, and since when. */
+  /** The longest time for a move that the table has shown. */
+  moveMs: number;
+  /** The turn that the player is free to take, and since when. */
   turn?: { readonly number: number; readonly sinceUnixMs: number };
-  /** For how long each earlier one was shown. */
-  readonly turnsShownMs: Record<number, number>;
+  /** For how long each turn has been open to the player before that. */
+  readonly turnsOpenMs: Record<number, number>;
   /** A second commitment or lock. */
   rival?: Statements;
   /** Contradictions that were plain without the result. */

@@ -9,4 +9,5 @@ export type { Evidence, Judge, Verdict } from './evidence.js';
 export { signInAsGuest, type Guest } from './guest.js';
 export { createJudge } from './judge.js';
 export type { ClientStorage } from './storage.js';
-export type { BetRequest, PlacedBet, Table, Turn } from './table.js';
+export type { BetRequest, PlacedBet, Table } from './table.js';
+export type { Turn } from './turn.js';

@@ -2,8 +2,7 @@ import type { CheckedRound } from '#audit/check-record';
 import { beaconDueMs } from '#dealer/beacon';
 import { sha256Hex } from '#primitives';
 import type { Lock, LockedBet, RecordedMove, Result } from '#protocol/statements';
-import { gameNamed } from '#table/view';
-import type { Evidence, SentMove } from './evidence.js';
+import type { Evidence } from './evidence.js';
 import { stakeBehind } from './stake.js';
 
 export interface Findings {
@@ -22,7 +21,7 @@ export function compareOwnPart(evidence: Evidence, round: CheckedRound, findings
   if (lock && bet && ending.type === 'result') {
     compareBet(evidence, round, lock, bet, findings);
     if (!round.withheldSeats.includes(bet.seat) && stakeBehind(bet, evidence.stakes)) {
-      compareMoves(evidence, round, ending, bet, findings);
+      compareMoves(evidence, ending, bet, findings);
     }
   } else if (!evidence.hasLeft && evidence.stakes.some(({ isAcknowledged }) => isAcknowledged)) {
     if (lock) degraded.push('your bet was taken, but the lock does not hold it');
@@ -78,25 +77,18 @@ function wasLockLate(
 /** Every recorded move must have been sent, and every acknowledged one recorded, for the same turn. */
 function compareMoves(
   evidence: Evidence,
-  round: CheckedRound,
   result: Result,
   { seat }: LockedBet,
   { failed, degraded }: Findings,
 ): void {
-  const { moves, hasLeft } = evidence;
-  const game = gameNamed(round.commitment.game);
+  const { moves } = evidence;
   const own = result.moves.filter((made) => made.seat === seat);
   const chosen = own.filter(({ timeout }) => !timeout);
   const taken = moves.filter(({ turn, move }) => own[turn]?.move === move && !own[turn].timeout);
-  // A cash-out is acknowledged also if the seat had been paid already, and then play does not go on after it.
-  const wasNeedless = (sent: SentMove, index: number): boolean =>
-    game.alreadyPaid(round.view, seat, sent.move) !== undefined &&
-    !moves.slice(index).some((later) => later.turn > sent.turn && taken.includes(later));
-  const isLost = (sent: SentMove, index: number): boolean =>
-    !!sent.isAcknowledged && !taken.includes(sent) && !wasNeedless(sent, index);
-  if (new Set(taken.map(({ turn }) => turn)).size < chosen.length || moves.some(isLost)) {
+  const isAnyLost = moves.some((sent) => sent.isAcknowledged && !taken.includes(sent));
+  if (isAnyLost || new Set(taken.map(({ turn }) => turn)).size < chosen.length) {
     failed.push(`the record gives your moves as ${listed(chosen)}, but you sent ${listed(moves)}`);
-  } else if (!hasLeft && result.cutShort !== 'key-revoked') {
+  } else if (result.cutShort !== 'key-revoked') {
     degraded.push(...choicesDenied(evidence, own));
   }
 }
@@ -106,7 +98,10 @@ function listed(moves: readonly { move: string }[]): string {
 }
 
 /** A house that knows the shoe gains by refusing a move, or by hiding a turn until the clock takes it. */
-function choicesDenied({ moves, moveMs, turnsShownMs }: Evidence, own: readonly RecordedMove[]): Set<string> {
+function choicesDenied(
+  { moves, moveMs, turnsOpenMs, hasLeft }: Evidence,
+  own: readonly RecordedMove[],
+): Set<string> {
   const tried = moves.filter(({ wasLegal }) => wasLegal);
   const denied = new Set(
     tried
@@ -114,8 +109,8 @@ function choicesDenied({ moves, moveMs, turnsShownMs }: Evidence, own: readonly 
       .map(({ move }) => `your move ${move} was sent but never taken`),
   );
   const hadNoChance = (turn: number): boolean =>
-    (turnsShownMs[turn] ?? 0) < moveMs / 2 && !tried.some((sent) => sent.turn === turn);
-  if (own.some(({ timeout }, turn) => timeout && hadNoChance(turn)))
-    denied.add('you were timed out before your turn had been shown here for half of its time');
+    (turnsOpenMs[turn] ?? 0) < moveMs / 2 && !tried.some((sent) => sent.turn === turn);
+  if (!hasLeft && own.some(({ timeout }, turn) => timeout && hadNoChance(turn)))
+    denied.add('you were timed out before you had had half of the time for your move');
   return denied;
 }

@@ -126,7 +126,7 @@ function differenceInChips(
 /** Plays the record again, and compares it with each view that the client was given on the way. */
 function differenceFromShown(
   game: Game,
-  { plays }: Evidence,
+  { plays, player }: Evidence,
   round: CheckedRound,
   result: Result,
 ): string | undefined {
@@ -137,11 +137,20 @@ function differenceFromShown(
   const deal = game.deal(rules, bets, entropy, secret);
   const view = game.open(rules, bets);
   game.start(view, deal);
+  const bet = round.lock?.bets.find((locked) => locked.player === player);
+  const own = bet && { seat: bet.seat, staked: bet.amount, moveCount: 0 };
   let played = 0;
-  for (const { moveCount, play } of plays.toSorted((a, b) => a.moveCount - b.moveCount)) {
-    for (const { seat, move } of result.moves.slice(played, moveCount)) game.play(view, deal, seat, move);
+  for (const { moveCount, play, part } of plays.toSorted((a, b) => a.moveCount - b.moveCount)) {
+    for (const { seat, move, timeout } of result.moves.slice(played, moveCount)) {
+      if (seat === own?.seat) {
+        own.staked += timeout ? 0 : game.cost(view, seat, move);
+        own.moveCount++;
+      }
+      game.play(view, deal, seat, move);
+    }
     played = moveCount;
-    const difference = firstDifference('play', play, view);
+    const difference =
+      firstDifference('play', play, view) ?? (part && firstDifference('your part', part, own));
     if (difference !== undefined) return difference;
   }
   return undefined;

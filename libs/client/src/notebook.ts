@@ -1,4 +1,4 @@
-import type { Done, Seen, SentMove, Stake, Statements } from './evidence.js';
+import type { Done, Seen, SentMove, Stake, Statements, Verdict } from './evidence.js';
 import { backedByMemory, type ClientStorage } from './storage.js';
 
 interface Pages extends Done {
@@ -12,6 +12,18 @@ const PAGES = ['stakes', 'reveal', 'moves', 'hasLeft', 'seen', 'firstLock', 'isJ
 
 /** Another tab may still be judging these. */
 const JUDGED_ROUNDS_KEPT = 3;
+
+/** The signed statements of every locked round with no verdict, among these items of a storage. */
+export function lockedWithoutVerdict(
+  storage: ClientStorage,
+  items: readonly string[],
+): Pick<Verdict, 'table' | 'round' | 'record'>[] {
+  return items.flatMap((item) => {
+    const [, pages, table = '', round] = /^(cutcard:.*:([\w-]+):(\d+)):firstLock$/.exec(item) ?? [];
+    if (pages === undefined || storage.getItem(`${pages}:isJudged`) !== null) return [];
+    return [{ table, round: Number(round), record: JSON.parse(storage.getItem(item) ?? '{}') as Statements }];
+  });
+}
 
 /**
  * A player's seeds and moves at one table, written down before they are sent, so that a reloaded page or a

@@ -14,6 +14,8 @@ interface Setting {
   readonly table: string;
   readonly notebook: Notebook;
   readonly announce: (verdict: Verdict) => Promise<void>;
+  /** Called when `isWaiting` may have changed. */
+  readonly waitingChanged: () => void;
 }
 
 /** One round, from its first sight to its verdict. */
@@ -36,20 +38,29 @@ export class OpenRound {
     this.verdict.catch(() => undefined);
   }
 
+  /** Whether a command is unanswered. A player's next one waits for it. */
+  get isWaiting(): boolean {
+    return this.unanswered.size > 0;
+  }
+
   /** The verdict waits for the answer, and for `acknowledged` to have noted it. */
   send<Name extends 'bet' | 'reveal' | 'act'>(
     name: Name,
     message: Commands[Name]['send'],
-    acknowledged: () => void,
+    acknowledged: (reply: Accepted) => void,
   ): Promise<Accepted> {
     const answer = this.setting.session.connection
       .request(name, message, () => this.isConcluded)
-      .finally(() => this.unanswered.delete(answer))
+      .finally(() => {
+        this.unanswered.delete(answer);
+        this.setting.waitingChanged();
+      })
       .then((reply) => {
-        acknowledged();
+        acknowledged(reply);
         return reply;
       });
     this.unanswered.add(answer);
+    this.setting.waitingChanged();
     return answer;
   }
 
@@ -71,7 +82,7 @@ export class OpenRound {
       session.failure ??= `round ${round} at ${table} failed: ${reasons.join('; ')}`;
     };
     if (seen.faults.length > 0) fail(seen.faults);
-    if (this.unanswered.size > 0) await this.answers();
+    if (this.isWaiting) await this.answers();
     const record = shown ?? (mayFetch ? await fetchRecord(session, table, round) : undefined);
     const evidence = { ...seen, ...notebook.done(round), table, round, player, record, beaconChains };
     const known = keys.statements;

@@ -1,7 +1,8 @@
 import type { Note } from '#protocol/statements';
-import { MAX_SEATS, type Round, type TableView } from '#protocol/table-view';
-import { gameNamed, liveBetAt, movesBy, seatOf } from '#table/view';
-import type { Seen } from './evidence.js';
+import { MAX_SEATS, type TableView } from '#protocol/table-view';
+import { MIN_CLOCK_MS } from '#table/config';
+import { gameNamed, liveBetAt, seatOf } from '#table/view';
+import type { Part, Seen } from './evidence.js';
 
 /** Seven full Mines boards take under 500. */
 const MAX_MOVES = 1_000;
@@ -15,6 +16,7 @@ export function assertPossible(id: string, view: TableView): void {
   const { seats, round, config } = view;
   gameNamed(config.game);
   if (view.id !== id) throw new Error('the view of another table');
+  if (!(config.clocks.moveMs >= MIN_CLOCK_MS)) throw new Error('no time for a move');
   if (seats.length > MAX_SEATS || (round?.bets.length ?? 0) > MAX_SEATS) throw new Error('too many seats');
   if (round && !(Number.isSafeInteger(round.number) && round.moves.length <= MAX_MOVES)) {
     throw new Error('a round with no number, or with no end');
@@ -24,10 +26,10 @@ export function assertPossible(id: string, view: TableView): void {
 /** Keeps what is shown of a round, and notes what contradicts an earlier sight. Returns whether any was new. */
 export function see(
   seen: Seen,
-  shown: { commitment: Note; lock?: Note; play?: unknown },
+  shown: { commitment: Note; lock?: Note; play?: unknown; part?: Part },
   moveCount: number,
 ): boolean {
-  const { commitment, lock, play } = shown;
+  const { commitment, lock, play, part } = shown;
   if (commitment !== seen.commitment) {
     note(seen.faults, 'the round was shown with two different commitments');
     seen.rival ??= { commitment };
@@ -41,9 +43,11 @@ export function see(
   // What another tab noted may be ahead of this one, so a view from before the deal contradicts nothing.
   if (play === undefined) return isNewLock;
   const earlier = seen.plays.findLast((kept) => kept.moveCount === moveCount);
-  if (!earlier) seen.plays.push({ moveCount, play });
+  if (!earlier) seen.plays.push({ moveCount, play, part });
   else if (earlier.play !== play && JSON.stringify(earlier.play) !== JSON.stringify(play)) {
     note(seen.faults, 'the deal changed after it was shown');
+  } else if (JSON.stringify(earlier.part) !== JSON.stringify(part)) {
+    note(seen.faults, 'your seat, stake or turn changed with no move');
   }
   return isNewLock || !earlier;
 }
@@ -64,16 +68,4 @@ export function seeChips(seen: Seen, chips: number | undefined, isBeyondDoubt: b
     else seen.doubts[0] = `${change}, which is wrong unless you sat down again on another device`;
   }
   return before !== chips;
-}
-
-/** Times the player's turns by this machine's clock, since the table's is the house's to set. Returns whether one began or ended. */
-export function seeTurn(seen: Seen, round: Round | null, player: string | undefined): boolean {
-  const { turn, turnsShownMs } = seen;
-  const bet = round?.bets.find((placed) => placed.player === player);
-  const number = typeof bet?.moveDeadline === 'number' ? movesBy(round, bet.seat) : undefined;
-  if (number === turn?.number) return false;
-  const nowMs = Date.now();
-  if (turn) turnsShownMs[turn.number] = (turnsShownMs[turn.number] ?? 0) + nowMs - turn.sinceUnixMs;
-  seen.turn = number === undefined ? undefined : { number, sinceUnixMs: nowMs };
-  return true;
 }

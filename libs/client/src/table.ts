@@ -4,7 +4,7 @@ import type { Accepted } from '#protocol/commands';
 import { RefusalError } from '#protocol/errors';
 import type { SnapshotMessage, TableEvent } from '#protocol/events';
 import type { Bet, Round, Seat, TableConfig, TableTime, TableView } from '#protocol/table-view';
-import { gameNamed, liveBetAt, movesBy, seatOf } from '#table/view';
+import { gameNamed, liveBetAt, seatOf } from '#table/view';
 import { checkCommitment, usesRevokedKey } from './check-statements.js';
 import { Emitter } from './emitter.js';
 import { FairnessError } from './errors.js';
@@ -12,6 +12,7 @@ import type { Verdict } from './evidence.js';
 import type { Session } from './session.js';
 import { newCommandId, newSeed } from './stake.js';
 import { TableFeed } from './table-feed.js';
+import { partOf, turnOf, type Turn } from './turn.js';
 import { Witness, type Cause } from './witness.js';
 
 export interface BetRequest {
@@ -26,14 +27,6 @@ export interface BetRequest {
 export interface PlacedBet {
   readonly round: number;
   readonly verdict: Promise<Verdict>;
-}
-
-export interface Turn {
-  readonly seat: number;
-  /** The legal moves that the seat can pay for. */
-  readonly moves: readonly string[];
-  /** The game's view. */
-  readonly play: unknown;
 }
 
 interface TableEvents {
@@ -69,8 +62,7 @@ export class Table extends Emitter<TableEvents> {
     super();
     this.id = snapshot.table;
     const handedOver = new Promise<void>((resolve) => (this.handOver = resolve));
-    this.witness = new Witness(session, this.id, async (verdict) => {
-      await handedOver;
+    this.witness = new Witness(session, this.id, handedOver, (verdict) => {
       this.emit('verdict', verdict);
     });
     this.feed = new TableFeed(session.connection, snapshot, (cause) => {
@@ -179,8 +171,8 @@ export class Table extends Emitter<TableEvents> {
       if (!isOver() && isGone()) throw new RefusalError('seat.not-seated');
       const { turn } = this;
       if (isOver() || !turn) return verdict;
-      const movesBefore = movesBy(this.view.round, turn.seat);
-      const hasMovedOn = (): boolean => isOver() || movesBy(this.view.round, turn.seat) > movesBefore;
+      const movesBefore = this.ownMoveCount;
+      const hasMovedOn = (): boolean => isOver() || this.ownMoveCount > movesBefore;
       const move = await choose(turn);
       if (!turn.moves.includes(move))
         throw new RefusalError('move.illegal', `Choose from ${turn.moves.join(', ')}.`);
@@ -201,17 +193,9 @@ export class Table extends Emitter<TableEvents> {
   }
 
   private follow(cause: Cause): void {
-    const { view, seat } = this;
-    const play = view.round?.play;
-    this.currentTurn = undefined;
-    if (seat && play !== undefined && typeof this.ownBet?.moveDeadline === 'number') {
-      const game = gameNamed(view.config.game);
-      const moves = game
-        .legalMoves(play, seat.seat)
-        .filter((move) => game.cost(play, seat.seat, move) <= seat.stack);
-      if (moves.length > 0) this.currentTurn = { seat: seat.seat, moves, play };
-    }
-    this.witness.observe(view, cause);
+    const { view } = this;
+    this.currentTurn = turnOf(view, this.session.player);
+    this.witness.observe(view, cause, this.currentTurn !== undefined);
     if (cause.event) this.emit('event', cause.event);
     this.emit('change', view);
     for (const wake of this.waiting) wake();
@@ -224,18 +208,24 @@ export class Table extends Emitter<TableEvents> {
   private async sendMove(round: number | undefined, move: string): Promise<Accepted> {
     if (round === undefined) throw new RefusalError('round.no-bet');
     const { notebook } = this.witness;
-    const turn = this.seat ? movesBy(this.view.round, this.seat.seat) : 0;
+    const turn = this.ownMoveCount;
     const sent = { id: newCommandId(), move, turn, wasLegal: !!this.turn?.moves.includes(move) };
     const message = { id: sent.id, table: this.id, round, move, turn };
     const open = this.witness.following(round);
     if (!open) return this.session.connection.request('act', message, () => true);
     notebook.noteMove(round, sent);
-    const reply = await open.send('act', message, () => {
-      notebook.noteMove(round, { ...sent, isAcknowledged: true });
+    // A cash-out is also answered, with no event, if the seat had been paid already.
+    const wasMade = ({ event, payout }: Accepted): boolean => event !== undefined || payout === undefined;
+    const reply = await open.send('act', message, (accepted) => {
+      if (wasMade(accepted)) notebook.noteMove(round, { ...sent, isAcknowledged: true });
     });
-    // The next move takes its turn from the view.
-    await this.feed.resuming;
+    // The answer to a repeat can overtake the events, and the next move takes its turn from the view.
+    if (wasMade(reply)) await this.until(() => open.isConcluded || this.ownMoveCount > turn);
     return reply;
+  }
+
+  private get ownMoveCount(): number {
+    return partOf(this.view, this.session.player)?.moveCount ?? 0;
   }
 
   /** Undefined if the round went on without the bet. */

@@ -1,13 +1,15 @@
 import type { TableEvent } from '#protocol/events';
 import { statementHash } from '#protocol/note';
-import type { Round, TableView } from '#protocol/table-view';
+import type { FinishedRound, Round, TableView } from '#protocol/table-view';
 import { lockedStake } from './check-statements.js';
 import type { Stake, Verdict } from './evidence.js';
 import { Notebook } from './notebook.js';
 import { OpenRound } from './open-round.js';
 import type { Session } from './session.js';
-import { chipsOf, note, see, seeChips, seeTurn } from './sightings.js';
+import { chipsOf, note, see, seeChips } from './sightings.js';
 import { newCommandId } from './stake.js';
+import { TurnTimer } from './turn-timer.js';
+import { partOf } from './turn.js';
 
 /** How a view came about: by an event or else a snapshot. */
 export interface Cause {
@@ -21,14 +23,20 @@ export class Witness {
   readonly notebook: Notebook;
   private readonly open = new Map<number, OpenRound>();
   private lastEnded: { readonly number: number; readonly hash: string | undefined } | undefined;
+  /** From a result until the next commitment. */
+  private chipsBetweenRounds: number | undefined;
+  private readonly turns: TurnTimer;
 
   constructor(
     private readonly session: Session,
     private readonly table: string,
-    private readonly announce: (verdict: Verdict) => Promise<void>,
+    /** Until then the table's user can neither hear of a verdict nor make a move. */
+    private readonly handedOver: Promise<void>,
+    private readonly announce: (verdict: Verdict) => void,
   ) {
-    const { storage, url, player = '' } = session;
+    const { storage, url, connection, player = '' } = session;
     this.notebook = new Notebook(storage, `cutcard:${url}:${player}:${table}`);
+    this.turns = new TurnTimer(connection, handedOver, (open) => this.save(open));
     for (const number of this.notebook.rounds) {
       const seen = this.notebook.read(number, 'seen');
       if (seen && !this.notebook.read(number, 'isJudged')) this.follow(number, seen);
@@ -36,17 +44,17 @@ export class Witness {
   }
 
   /** To be called with every view, in order. Throws for one that is malformed. */
-  observe(view: TableView, cause: Cause): void {
+  observe(view: TableView, cause: Cause, hasTurn: boolean): void {
     const { round, previous } = view;
-    const chips = chipsOf(view, this.session.player);
+    const [chips, part] = [chipsOf(view, this.session.player), partOf(view, this.session.player)];
     for (const [number, open] of this.open) {
       // Another tab may have noted a round that is newer than this one's first snapshot.
       if (!open.wasShown && number > (round ?? previous ?? open).number) continue;
       if (number !== round?.number) this.end(open, view, chips, cause);
     }
-    if (!round) return;
-    const open = this.open.get(round.number) ?? this.begin(round, view);
-    if (open.isConcluded) return;
+    const open = round && (this.open.get(round.number) ?? this.begin(round, previous));
+    this.chipsBetweenRounds = round || chips === undefined ? undefined : (this.chipsBetweenRounds ?? chips);
+    if (!round || !open || open.isConcluded) return;
     const { seen } = open;
     if (cause.isJoining) seen.chips = undefined;
     const isUnbroken = !!cause.event && !!open.wasShown;
@@ -59,10 +67,11 @@ export class Witness {
     const isBound =
       wasLocked && round.bets.some((bet) => bet.player === this.session.player && !bet.withheld);
     const hasNewChips = seeChips(seen, chips, isUnbroken || isBound);
-    const hasNews = see(seen, round, round.moves.length);
-    const hasNewTurn = seeTurn(seen, round, this.session.player);
+    const hasNews = see(seen, { ...round, part }, round.moves.length);
+    seen.moveMs = Math.max(seen.moveMs, view.config.clocks.moveMs);
     this.compareLocks(open);
-    if (hasNews || hasNewChips || hasNewTurn) this.save(open);
+    this.turns.offer(open, hasTurn ? part?.moveCount : undefined);
+    if (hasNews || hasNewChips) this.save(open);
     // A house that has contradicted itself might never end the round.
     if (seen.faults.length > 0) open.conclude(undefined, false);
     else if (round.phase === 'revealing' && !open.hasRevealed) this.reveal(open);
@@ -83,11 +92,12 @@ export class Witness {
   }
 
   abandon(error: Error): void {
+    this.turns.stop();
     for (const open of this.open.values()) open.abandon(error);
     this.open.clear();
   }
 
-  private begin({ number, commitment }: Round, { previous, config }: TableView): OpenRound {
+  private begin({ number, commitment }: Round, previous: FinishedRound | null): OpenRound {
     const { lastEnded } = this;
     const known = lastEnded?.number === number - 1 ? lastEnded.hash : undefined;
     const open = this.follow(
@@ -95,23 +105,28 @@ export class Witness {
       this.notebook.read(number, 'seen') ?? {
         commitment,
         previous: known ?? (previous ? statementHash(previous.record.result) : undefined),
-        moveMs: config.clocks.moveMs,
-        turnsShownMs: {},
+        moveMs: 0,
+        turnsOpenMs: {},
         plays: [],
         faults: [],
         doubts: [],
       },
     );
     // Another tab's note may be from later in the round, or from before the seat was taken again.
-    open.seen.chips = undefined;
+    open.seen.chips = this.chipsBetweenRounds;
     const last = Math.max(previous?.number ?? 0, lastEnded?.number ?? 0);
     if (number !== last + 1) note(open.seen.faults, `round ${number} was opened after round ${last}`);
     return open;
   }
 
   private follow(number: number, seen: OpenRound['seen']): OpenRound {
-    const { session, table, notebook, announce } = this;
-    const open = new OpenRound({ session, table, notebook, announce }, number, seen);
+    const { session, table, notebook, turns } = this;
+    const announce = (verdict: Verdict): Promise<void> => this.handedOver.then(() => this.announce(verdict));
+    const open = new OpenRound(
+      { session, table, notebook, announce, waitingChanged: turns.update },
+      number,
+      seen,
+    );
     this.open.set(number, open);
     return open;
   }
@@ -154,6 +169,7 @@ export class Witness {
     cause: Cause,
   ): void {
     const { number, seen } = open;
+    this.turns.offer(open, undefined);
     const finished = number === previous?.number ? previous : undefined;
     if (finished) {
       see(seen, { ...finished.record, play: finished.play }, Number.MAX_SAFE_INTEGER);
@@ -163,7 +179,6 @@ export class Witness {
     } else if (number > (previous?.number ?? 0)) {
       note(seen.faults, 'the round vanished: the table went back to an earlier one');
     }
-    seeTurn(seen, null, undefined);
     this.compareLocks(open);
     const { rounds } = this.notebook;
     const hasPlayedSince = rounds.some((other) => other > number && other !== round?.number);

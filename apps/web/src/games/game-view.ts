@@ -1,5 +1,6 @@
 import type { ComponentType } from 'preact';
-import type { Table, Turn } from '#client/table';
+import type { Table } from '#client/table';
+import type { Turn } from '#client/turn';
 import type { Stage } from '../table/stage.js';
 
 export interface SceneProps<Play = unknown> {

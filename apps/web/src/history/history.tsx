@@ -12,6 +12,7 @@ import { holderOf, receiptsByHolder } from '../room/receipts.js';
 import type { ScreenProps } from '../shell/app.js';
 import { mergeRounds, type PastRound } from './past-rounds.js';
 import { RecordDialog } from './record-dialog.js';
+import { Unjudged } from './unjudged.js';
 
 const PAGE_SIZE = 50;
 
@@ -92,6 +93,7 @@ export function History({ room }: ScreenProps): VNode {
       {page && page.next !== null && (
         <button onClick={() => setEarlier({ rounds: listed, next: page.next })}>Show earlier rounds</button>
       )}
+      <Unjudged />
       {others.length > 0 && <h2>From other sign-ins in this browser</h2>}
       {others.map((list, index) => (
         <div class="row apart" key={index}>
