@@ -25,6 +25,30 @@ test('a crowd that quick-joins at once fills each table before the next of its k
   for (const client of crowd) expect((await client.send('me')).balance).toBe(999_000);
 });
 
+test.each([3, 1])('quick join passes over a seat that is being left: %i seats', async (seats) => {
+  const table = await createTable(service, { seats });
+  const player = await PlainClient.signedIn(service.url);
+  const join = (id: string) => player.send('quickJoin', { id, table, buyIn: 1_000 });
+  await join('a');
+  await player.send('bet', player.betMessage());
+  await player.send('leave', { id: 'leave', table });
+  expect(player.seat!.leaving).toBe('asked');
+  const second = await join('b');
+  expect(second).toEqual({ ok: true, table: `${table}-2`, seat: 0 });
+  expect([await join('b'), await join('c')]).toEqual([second, second]);
+  expect((await player.send('me')).balance).toBe(998_000);
+});
+
+test('a repeated quick join gets its first answer while that seat is being left', async () => {
+  const table = await createTable(service, { seats: 1 });
+  const player = await PlainClient.signedIn(service.url);
+  const join = () => player.send('quickJoin', { id: 'a', table, buyIn: 1_000_000 });
+  const first = await join();
+  await player.send('bet', player.betMessage());
+  await player.send('leave', { id: 'leave', table });
+  expect(await join()).toEqual(first);
+});
+
 test('of two who ask for one seat, one sits and the other loses no chip', async () => {
   const table = await createTable(service);
   const rivals = await guests(2);

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { QuickJoinCommand, Seated, SitCommand } from '#protocol/commands';
 import { refuse, RefusalError, type Reply } from '#protocol/errors';
+import type { Seat } from '#protocol/table-view';
 import type { Identity } from '#store/players';
 import { Store } from '#store/store';
 import type { TableSummary } from '#store/summaries';
@@ -35,13 +36,20 @@ export class Seating {
     const [account] = await Promise.all([players.account(player), summaries.refresh()]);
     const kind = summaries.byId.get(summaries.byId.get(command.table)?.kind ?? '');
     if (!kind) return refuse('table.not-found');
+    const asked = JSON.stringify(['quickJoin', kind.id, command.buyIn]);
+    const buyIn = (table: string): Promise<Reply<Seated>> =>
+      transfers.buyIn({ player, name, commandId: command.id, asked, table, amount: command.buyIn });
+
     for (const table of account?.tables ?? []) {
       const held = summaries.byId.get(table)?.kind === kind.id && (await this.seatAt(table, player));
-      if (held) return held;
+      if (!held) continue;
+      if (!held.leaving) return { ok: true, table, seat: held.seat };
+      // The table refuses a new buy-in, but a repeat of the command that took this seat gets its first answer.
+      const reply = await buyIn(table);
+      if (reply.ok) return reply;
     }
     if (kind.status !== 'open') return refuse(`table.${kind.status}`);
 
-    const asked = JSON.stringify(['quickJoin', kind.id, command.buyIn]);
     for (const table of this.candidates(kind)) {
       const release = this.reserve(table);
       try {
@@ -51,11 +59,12 @@ export class Seating {
           if (command.buyIn > (account?.balance ?? 0)) return refuse('chips.insufficient');
           await this.openCopy(table, kind);
         }
-        const request = { player, name, commandId: command.id, asked, table, amount: command.buyIn };
-        const reply = await transfers.buyIn(request);
+        const reply = await buyIn(table);
         if (reply.ok) return reply;
-        if (reply.code === 'seat.already-seated') return (await this.seatAt(table, player)) ?? reply;
-        if (reply.code !== 'table.full' && reply.code !== 'table.closed') return reply;
+        if (reply.code === 'seat.already-seated') {
+          const held = await this.seatAt(table, player);
+          if (held && !held.leaving) return { ok: true, table, seat: held.seat };
+        } else if (reply.code !== 'table.full' && reply.code !== 'table.closed') return reply;
       } finally {
         // Until the next refresh the summary would still show the seat as free.
         summaries.refresh().then(release, release);
@@ -88,9 +97,8 @@ export class Seating {
     }
   }
 
-  private async seatAt(table: string, player: string): Promise<Reply<Seated> | undefined> {
-    const seat = seatOf((await this.store.tables.read(table)).state.view, player);
-    return seat && { ok: true, table, seat: seat.seat };
+  private async seatAt(table: string, player: string): Promise<Seat | undefined> {
+    return seatOf((await this.store.tables.read(table)).state.view, player);
   }
 
   /** Spreads a crowd over the tables at once, where otherwise all would try the same seat. */
