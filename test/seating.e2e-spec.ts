@@ -49,6 +49,19 @@ test('a repeated quick join gets its first answer while that seat is being left'
   expect(await join()).toEqual(first);
 });
 
+test('many quick joins at once by one player take one seat and open no table', async () => {
+  const table = await createTable(service, { seats: 1 });
+  const options = { transports: ['websocket'] };
+  const player = await PlainClient.signedIn(service.url, options);
+  const tabs = [player, new PlainClient(service.url, player.guest, options)];
+  await Promise.all(tabs.map((tab) => tab.send('me')));
+  const join = (id: number) => tabs[id % 2]!.send('quickJoin', { id: `q${id}`, table, buyIn: 1_000 });
+  const replies = await Promise.all(Array.from({ length: 64 }, (_, index) => join(index % 60)));
+  expect(replies).toEqual(Array(64).fill({ ok: true, table, seat: 0 }));
+  expect(await player.send('me')).toMatchObject({ balance: 999_000, tables: [table] });
+  expect((await player.send('watch', { table: `${table}-2` })).code).toBe('table.not-found');
+});
+
 test('of two who ask for one seat, one sits and the other loses no chip', async () => {
   const table = await createTable(service);
   const rivals = await guests(2);

@@ -15,6 +15,8 @@ import { Vacancies } from './vacancies.js';
 export class Seating {
   /** For each table that buy-ins are on their way to, the seats that it will then have taken. */
   private readonly expected = new Map<string, { buyIns: number; seated: number }>();
+  /** Each player's latest quick join, until it is answered. */
+  private readonly joining = new Map<string, Promise<unknown>>();
   private readonly vacancies: Vacancies;
 
   constructor(
@@ -30,8 +32,21 @@ export class Seating {
     return this.store.transfers.buyIn({ player, name, commandId: id, asked, table, amount: buyIn, seat });
   }
 
+  /** One at a time for each player, so that each finds the seat that the one before it took. */
+  async quickJoin(identity: Identity, command: QuickJoinCommand): Promise<Reply<Seated>> {
+    const { player } = identity;
+    const join = (): Promise<Reply<Seated>> => this.join(identity, command);
+    const reply = this.joining.get(player)?.then(join, join) ?? join();
+    this.joining.set(player, reply);
+    try {
+      return await reply;
+    } finally {
+      if (this.joining.get(player) === reply) this.joining.delete(player);
+    }
+  }
+
   /** Takes a seat at the table or at a copy of it, opening another copy when all are full. */
-  async quickJoin({ player, name }: Identity, command: QuickJoinCommand): Promise<Reply<Seated>> {
+  private async join({ player, name }: Identity, command: QuickJoinCommand): Promise<Reply<Seated>> {
     const { summaries, players, transfers } = this.store;
     const [account] = await Promise.all([players.account(player), summaries.refresh()]);
     const kind = summaries.byId.get(summaries.byId.get(command.table)?.kind ?? '');
