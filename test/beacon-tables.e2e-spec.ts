@@ -1,13 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
-import { beaconDueMs } from '#dealer/beacon';
+import { beaconDueMs, QUICKNET } from '#dealer/beacon';
 import { readEnding, readLock } from '#protocol/read-statement';
 import type { Store } from '#store/store';
+import { TestAdmin } from './kit/admin.js';
 import { openBackstage, openTable } from './kit/backstage.js';
 import { signBeacon, startBeacon, type TestBeacon } from './kit/beacon.js';
 import { closeClients, playRound, seatGuest } from './kit/players.js';
 import { startRedis, type TestRedis } from './kit/redis.js';
 import { startService, type TestService } from './kit/service.js';
+import { PlainClient } from './kit/socket.js';
+import { until } from './kit/until.js';
 
 let beacon: TestBeacon, redis: TestRedis, service: TestService, store: Store;
 const env = () => ({ ...beacon.env, REDIS_URL: redis.url });
@@ -66,4 +69,46 @@ test('an outage makes the round wait, also across a restart, and it ends when th
 
   beacon.moods[3] = 'honest';
   expect(await verdict).toMatchObject({ status: 'verified', record: { lock } });
+});
+
+test('a chain can be dropped only once its tables are closed and their rounds are over', async () => {
+  const ownRedis = await startRedis();
+  const withChain = { ...beacon.env, REDIS_URL: ownRedis.url };
+  const started = [await startService({ env: withChain })];
+  const { dataDir } = started[0]!;
+  const restart = async (env: NodeJS.ProcessEnv) => {
+    await started.at(-1)!.kill();
+    started.push(await startService({ env, dataDir }));
+    return new TestAdmin(started.at(-1)!);
+  };
+  const withoutChain = { ...withChain, CUTCARD_BEACON_CHAIN_FILE: '' };
+  const refusal = new RegExp(`table old .*${beacon.chain.hash}.*CUTCARD_BEACON_CHAIN_FILE`);
+  try {
+    let admin = new TestAdmin(started[0]!);
+    beacon.moods.fill('down');
+    await admin.post('tables', { id: 'old', game: 'mines', entropy: 'beacon' });
+    await expect(restart(withoutChain)).rejects.toThrow(refusal);
+
+    admin = await restart(withChain);
+    const player = await PlainClient.seated(admin.service.url, 'old');
+    await player.send('bet', player.betMessage());
+    await player.send('leave', { id: 'leave', table: 'old' });
+    await admin.post('tables/old/close');
+    await expect(restart(withoutChain)).rejects.toThrow(refusal);
+
+    beacon.moods.fill('honest');
+    admin = await restart(withChain);
+    await until(async () => (await admin.get('tables/old')).seated === 0);
+    admin = await restart(withoutChain);
+    for (const verb of ['resume', 'pause']) {
+      const { status, body } = await admin.send('POST', `/admin/tables/old/${verb}`);
+      expect([status, body.message]).toEqual([400, expect.stringMatching(refusal)]);
+    }
+    await admin.patch('tables/old', { chain: QUICKNET.hash });
+    expect(await admin.post('tables/old/resume')).toMatchObject({ status: 'open' });
+  } finally {
+    PlainClient.closeAll();
+    await Promise.all(started.map((each) => each.kill()));
+    await ownRedis.stop();
+  }
 });

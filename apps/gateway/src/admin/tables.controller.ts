@@ -9,6 +9,7 @@ import { alignCopies } from '#store/table-copies';
 import type { Request } from '#store/table-queue';
 import { SignIn } from '../auth/sign-in.js';
 import { Settings } from '../settings.js';
+import { missingChain } from '../tables/chain-check.js';
 import { beaconOf, type Beacon } from '../tables/usual-table.js';
 import { AdminController } from './admin-controller.js';
 import { PageQuery, pageOf } from './paging.js';
@@ -29,7 +30,7 @@ export class TablesController {
 
   constructor(
     private readonly store: Store,
-    settings: Settings,
+    private readonly settings: Settings,
     signIn: SignIn,
   ) {
     this.beacon = beaconOf(settings, signIn);
@@ -108,8 +109,9 @@ export class TablesController {
   }
 
   private async setStatus(id: string, status: TableStatus): Promise<AdminTableDetail> {
-    if (status === 'closed') await this.show(id);
-    else await this.original(id);
+    const { config, nextConfig } = await (status === 'closed' ? this.show(id) : this.original(id));
+    const problem = status !== 'closed' && missingChain(this.settings, id, nextConfig ?? config);
+    if (problem) throw new RefusalError('input.invalid', `${problem}; change its chain or its entropy first`);
     return this.submit(id, { type: 'set-status', status });
   }
 

@@ -4,6 +4,7 @@ import { LimitsModule } from '../limits/limits.module.js';
 import { SocketsModule } from '../sockets/sockets.module.js';
 import { Audiences } from './audiences.js';
 import { Beacons } from './beacons.js';
+import { ChainCheck } from './chain-check.js';
 import { CopyUpkeep } from './copy-upkeep.js';
 import { Cryptography } from './cryptography.js';
 import { Dealing } from './dealing.js';
@@ -13,7 +14,17 @@ import { TableRoutes } from './table-routes.js';
 
 @Module({
   imports: [AuthModule, LimitsModule, SocketsModule],
-  providers: [Audiences, Beacons, CopyUpkeep, Cryptography, Dealing, FirstTables, Seating, TableRoutes],
+  providers: [
+    Audiences,
+    Beacons,
+    ChainCheck,
+    CopyUpkeep,
+    Cryptography,
+    Dealing,
+    FirstTables,
+    Seating,
+    TableRoutes,
+  ],
   exports: [Audiences],
 })
 export class TablesModule {}
