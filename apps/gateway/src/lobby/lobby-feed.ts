@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { LobbyCommand } from '#protocol/commands';
+import type { LobbyPage, LobbyTable } from '#protocol/events';
 import { Store } from '#store/store';
 import { CommandRouter } from '../sockets/command-router.js';
 import { Connections } from '../sockets/connections.js';
@@ -14,13 +15,22 @@ const UPDATE_PAUSE_MS = 1_000;
 interface Reader {
   readonly asked: LobbyCommand;
   /** The page as this reader last got it. */
-  sent: string;
+  sent: LobbyPage;
+}
+
+function isSame(a: LobbyPage, b: LobbyPage): boolean {
+  return (
+    a.next === b.next &&
+    a.tables.length === b.tables.length &&
+    a.tables.every((row, index) => row === b.tables[index])
+  );
 }
 
 /** Keeps each connection's page of the lobby live. With no readers it costs nothing. */
 @Injectable()
 export class LobbyFeed {
   private readonly readers = new Map<Peer, Reader>();
+  private readonly encoded = new WeakMap<LobbyTable, string>();
 
   constructor(
     private readonly lobby: Lobby,
@@ -32,7 +42,7 @@ export class LobbyFeed {
     router.route('lobby', LobbyMessage, async (peer, asked) => {
       await lobby.refresh();
       const page = lobby.page(asked);
-      if (peer.isConnected) this.readers.set(peer, { asked, sent: JSON.stringify(page) });
+      if (peer.isConnected) this.readers.set(peer, { asked, sent: page });
       return { ok: true, ...page };
     });
     router.route('leaveLobby', EmptyMessage, (peer) => {
@@ -45,16 +55,24 @@ export class LobbyFeed {
 
   private async update(): Promise<void> {
     await this.lobby.refresh();
-    const pages = new Map<string, { json: string; packet: Packet }>();
+    const pages = new Map<string, { page: LobbyPage; packet?: Packet }>();
     for (const [peer, reader] of this.readers) {
       const key = JSON.stringify(reader.asked);
-      let page = pages.get(key);
-      if (!page) {
-        const json = JSON.stringify(this.lobby.page(reader.asked));
-        pages.set(key, (page = { json, packet: Packet.ofJson('lobby', json) }));
-      }
-      if (reader.sent !== page.json) this.delivery.later(peer, page.packet);
-      reader.sent = page.json;
+      const shared = pages.get(key) ?? { page: this.lobby.page(reader.asked) };
+      pages.set(key, shared);
+      if (isSame(reader.sent, shared.page)) continue;
+      this.delivery.later(peer, (shared.packet ??= this.encode(shared.page)));
+      reader.sent = shared.page;
     }
+  }
+
+  /** Readers choose their pages, so a row is encoded once however many of those hold it. */
+  private encode({ tables, next }: LobbyPage): Packet {
+    const rows = tables.map((row) => {
+      let json = this.encoded.get(row);
+      if (json === undefined) this.encoded.set(row, (json = JSON.stringify(row)));
+      return json;
+    });
+    return Packet.ofJson('lobby', `{"tables":[${rows.join(',')}],"next":${JSON.stringify(next)}}`);
   }
 }

@@ -11,14 +11,27 @@ import { Returns } from './returns.js';
 const DEFAULT_PAGE = 50;
 const REPORT_PAUSE_MS = 1_000;
 
+type Listing = readonly [id: string, place: string];
+
 /** Tables that an admin made come before the copies that quick join opened, however many those are. */
 const placeOf = ({ id, kind }: TableSummary): string => `${id === kind ? 0 : 1}${id}`;
+
+function firstAfter(ordered: readonly Listing[], place: string): number {
+  let [low, high] = [0, ordered.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((ordered[middle]?.[1] ?? '') > place) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
 
 /** The list of tables that are not closed. */
 @Injectable()
 export class Lobby {
   private readonly listed = new Map<string, string>();
-  private ordered: (readonly [id: string, place: string])[] | undefined;
+  private ordered: Listing[] | undefined;
+  private readonly rows = new WeakMap<TableSummary, LobbyTable>();
   private spectators = new Map<string, number>();
   private readonly reading: Coalesced;
 
@@ -43,16 +56,29 @@ export class Lobby {
     return this.reading.run();
   }
 
-  /** As of the last refresh. */
+  /** As of the last refresh. A table's row stays the same object until something in it changes. */
   page({ after, limit = DEFAULT_PAGE }: LobbyCommand): LobbyPage {
     const { byId } = this.store.summaries;
     this.ordered ??= [...this.listed].sort(([, a], [, b]) => (a < b ? -1 : 1));
     const last = after === undefined ? undefined : byId.get(after);
-    const bound = last ? placeOf(last) : '';
-    const start = this.ordered.findIndex(([, place]) => place > bound);
-    const ids = start < 0 ? [] : this.ordered.slice(start, start + limit).map(([id]) => id);
-    const tables = ids.flatMap((id) => byId.get(id) ?? []).map((summary) => this.describe(summary));
-    return { tables, next: start + limit < this.ordered.length ? (ids.at(-1) ?? null) : null };
+    const start = last ? firstAfter(this.ordered, placeOf(last)) : 0;
+    const tables: LobbyTable[] = [];
+    for (const [id] of this.ordered.slice(start, start + limit)) {
+      const summary = byId.get(id);
+      if (summary) tables.push(this.rowOf(summary));
+    }
+    return { tables, next: start + limit < this.ordered.length ? (tables.at(-1)?.id ?? null) : null };
+  }
+
+  private rowOf(summary: TableSummary): LobbyTable {
+    let row = this.rows.get(summary);
+    if (
+      row?.spectators !== (this.spectators.get(summary.id) ?? 0) ||
+      (row.returnToPlayer === null && this.returns.of(summary.config) !== null)
+    ) {
+      this.rows.set(summary, (row = this.describe(summary)));
+    }
+    return row;
   }
 
   private describe({ id, kind, status, config, seated, totals }: TableSummary): LobbyTable {
