@@ -76,6 +76,29 @@ describe('tables', () => {
     );
   });
 
+  it('say so when their rules favour the player, now or after a change that waits', async () => {
+    const rules = { ...PRESETS['crypto-games'], blackjackPays: '3:2' };
+    const file = join(service.dataDir, 'generous.json');
+    writeFileSync(file, JSON.stringify(rules));
+    const warning = /Return +100\.380%\. Warning: the house has no edge/;
+    const created = await admin.cli('tables', 'create', 'generous', '--game', 'blackjack', '--rules', file);
+    expect(created).toMatchObject({ status: 0, stdout: expect.stringMatching(warning) });
+    expect(await admin.get('tables/generous')).toMatchObject({
+      returnToPlayer: expect.closeTo(1.0038, 4),
+      nextReturnToPlayer: null,
+    });
+    const mended = await admin.cli('tables', 'change', 'generous', '--rules', 'classic');
+    expect(mended.stdout).toMatch(/Return +99\.\d{3}%\n/);
+
+    const { finish } = await midRound('turning');
+    const { stdout } = await admin.cli('tables', 'change', 'turning', '--game', 'blackjack', '--rules', file);
+    expect(stdout.split('From the next commitment on').map((part) => warning.test(part))).toEqual([
+      false,
+      true,
+    ]);
+    await finish();
+  });
+
   it.each([
     [{ rules: { decks: 1 } }, 'seats'],
     [{ rules: { deck: 6 } }, 'deck is not a field'],
@@ -104,7 +127,7 @@ describe('tables', () => {
       nextConfig: { minBet: 200, rules: { size: 16 } },
     });
     expect(Object.keys(planned).sort().join(' ')).toBe(
-      'config house id kind nextConfig players rounds seated status withheldRounds',
+      'config house id kind nextConfig nextReturnToPlayer players returnToPlayer rounds seated status withheldRounds',
     );
     expect((await finish()).status).toBe('verified');
     expect(table.view.config).toEqual(planned.nextConfig);

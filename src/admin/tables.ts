@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
-import type { AdminTable, AdminTableDetail, Page } from '#protocol/admin';
+import { returnWarning, type AdminTable, type AdminTableDetail, type Page } from '#protocol/admin';
 import type { TableClocks, TableConfig } from '#protocol/table-view';
 import { showChips } from '../chips.js';
 import { readJsonFile } from '../input-file.js';
@@ -95,7 +95,12 @@ function describeTables({ items }: Page<AdminTable>): string[] {
   ]);
 }
 
-function configRows(config: TableConfig): Cell[][] {
+function showReturn(share: number | null): string {
+  if (share === null) return 'unknown';
+  return [`${(100 * share).toFixed(3)}%`, returnWarning(share)].filter(Boolean).join('. ');
+}
+
+function configRows(config: TableConfig, returnToPlayer: number | null): Cell[][] {
   const clocks = (Object.entries(config.clocks) as [string, number][]).map(
     ([clock, ms]) => `${clock.replace(/Ms$/, '')} ${showDuration(ms)}`,
   );
@@ -103,6 +108,7 @@ function configRows(config: TableConfig): Cell[][] {
     ['Name', config.name],
     ['Game', `${config.game}, ${config.scheme}, entropy from ${config.entropy}, ${config.seats} seats`],
     ['Rules', JSON.stringify(config.rules)],
+    ['Return', showReturn(returnToPlayer)],
     ['Bets', showBets(config)],
     ['Clocks', clocks.join(', ')],
   ];
@@ -113,10 +119,12 @@ function describeTable(table: AdminTableDetail): string[] {
   return [
     ...columns([
       ['Table', `${id} (${status})`],
-      ...configRows(config),
+      ...configRows(config, table.returnToPlayer),
       ['House', `${showChips(house)} after ${rounds} rounds`],
       ...players.map(({ seat, player, stack }) => [`Seat ${seat}`, `${player} with ${showChips(stack)}`]),
     ]),
-    ...(nextConfig ? ['', 'From the next commitment on:', ...columns(configRows(nextConfig))] : []),
+    ...(nextConfig
+      ? ['', 'From the next commitment on:', ...columns(configRows(nextConfig, table.nextReturnToPlayer))]
+      : []),
   ];
 }

@@ -51,6 +51,15 @@ export interface AdminTable {
   readonly withheldRounds: number;
   /** Stakes taken less payouts made. */
   readonly house: number;
+  /** Under `config` and best play; 1 is 100%. A list does not wait for it, and has null until it is known. */
+  readonly returnToPlayer: number | null;
+  /** The same under `nextConfig`. */
+  readonly nextReturnToPlayer: number | null;
+}
+
+/** What an admin is told of a return to player, if anything. */
+export function returnWarning(returnToPlayer: number | null): string | undefined {
+  return (returnToPlayer ?? 0) >= 1 ? 'Warning: the house has no edge under these rules.' : undefined;
 }
 
 export interface AdminTableDetail extends AdminTable {

@@ -5,6 +5,7 @@ import { Store } from '#store/store';
 import { Trail } from '#store/trail';
 import { AuthModule } from '../auth/auth.module.js';
 import { HistoryModule } from '../history/history.module.js';
+import { LobbyModule } from '../lobby/lobby.module.js';
 import { MetricsModule } from '../metrics/metrics.module.js';
 import { Settings } from '../settings.js';
 import { Housekeeping } from './housekeeping.js';
@@ -18,7 +19,7 @@ import { TablesController } from './tables.controller.js';
 import { TokensController } from './tokens.controller.js';
 
 @Module({
-  imports: [AuthModule, HistoryModule, MetricsModule],
+  imports: [AuthModule, HistoryModule, LobbyModule, MetricsModule],
   controllers: [
     KeysController,
     TablesController,

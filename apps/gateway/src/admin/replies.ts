@@ -50,6 +50,7 @@ const config = shape(
   },
   { chain: text },
 );
+const share = orNull({ type: 'number', description: 'the return to player under best play; 1 is 100%' });
 const table = {
   id: text,
   kind: text,
@@ -60,6 +61,8 @@ const table = {
   rounds: whole,
   withheldRounds: whole,
   house: chips,
+  returnToPlayer: share,
+  nextReturnToPlayer: share,
 };
 export const TABLE = shape(table);
 export const TABLE_DETAIL = shape({

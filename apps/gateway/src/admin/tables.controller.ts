@@ -2,12 +2,14 @@ import { Body, Param, Query } from '@nestjs/common';
 import type { AdminTable, AdminTableDetail, Page } from '#protocol/admin';
 import { RefusalError } from '#protocol/errors';
 import { ID_PATTERN } from '#protocol/statements';
-import type { TableStatus } from '#protocol/table-view';
+import type { TableStatus, TableView } from '#protocol/table-view';
 import { Store } from '#store/store';
 import { summarise, type TableSummary } from '#store/summaries';
 import { alignCopies } from '#store/table-copies';
 import type { Request } from '#store/table-queue';
+import type { TableState } from '#table/state';
 import { SignIn } from '../auth/sign-in.js';
+import { Returns } from '../lobby/returns.js';
 import { Settings } from '../settings.js';
 import { missingChain } from '../tables/chain-check.js';
 import { beaconOf, type Beacon } from '../tables/usual-table.js';
@@ -31,6 +33,7 @@ export class TablesController {
   constructor(
     private readonly store: Store,
     private readonly settings: Settings,
+    private readonly returns: Returns,
     signIn: SignIn,
   ) {
     this.beacon = beaconOf(settings, signIn);
@@ -46,7 +49,7 @@ export class TablesController {
     await this.store.summaries.refresh();
     const sorted = [...this.store.summaries.byId.values()].sort((a, b) => (a.id < b.id ? -1 : 1));
     const { items, next } = pageOf(sorted, ({ id }) => id, query);
-    return { items: items.map(describe), next };
+    return { items: items.map((summary) => this.describe(summary)), next };
   }
 
   @AdminRoute('GET', ':id', {
@@ -56,10 +59,11 @@ export class TablesController {
     returns: TABLE_DETAIL,
   })
   async show(@Param('id') id: string): Promise<AdminTableDetail> {
-    if (!ID_PATTERN.test(id)) throw new RefusalError('table.not-found');
-    const { state } = await this.store.tables.read(id);
+    const state = await this.read(id);
+    const { config, nextConfig } = state.view;
+    await Promise.all([this.returns.waitFor(config), nextConfig && this.returns.waitFor(nextConfig)]);
     const players = state.view.seats.map(({ seat, player, stack }) => ({ seat, player, stack }));
-    return { ...describe(summarise(state)), players };
+    return { ...this.describe(summarise(state)), players };
   }
 
   @AdminRoute('POST', '', change('create', 'Open a table. Only id and game are required'))
@@ -109,14 +113,19 @@ export class TablesController {
   }
 
   private async setStatus(id: string, status: TableStatus): Promise<AdminTableDetail> {
-    const { config, nextConfig } = await (status === 'closed' ? this.show(id) : this.original(id));
+    const { config, nextConfig } = status === 'closed' ? (await this.read(id)).view : await this.original(id);
     const problem = status !== 'closed' && missingChain(this.settings, id, nextConfig ?? config);
     if (problem) throw new RefusalError('input.invalid', `${problem}; change its chain or its entropy first`);
     return this.submit(id, { type: 'set-status', status });
   }
 
-  private async original(id: string): Promise<AdminTableDetail> {
-    const table = await this.show(id);
+  private async read(id: string): Promise<TableState> {
+    if (!ID_PATTERN.test(id)) throw new RefusalError('table.not-found');
+    return (await this.store.tables.read(id)).state;
+  }
+
+  private async original(id: string): Promise<TableView> {
+    const { view: table } = await this.read(id);
     if (table.kind === id) return table;
     throw new RefusalError(
       'table.is-copy',
@@ -132,8 +141,10 @@ export class TablesController {
     await this.store.transfers.settled();
     return this.show(id);
   }
-}
 
-function describe({ id, kind, status, config, nextConfig, seated, totals }: TableSummary): AdminTable {
-  return { id, kind, status, config, nextConfig, seated, ...totals };
+  private describe({ id, kind, status, config, nextConfig, seated, totals }: TableSummary): AdminTable {
+    const returnToPlayer = this.returns.of(config);
+    const nextReturnToPlayer = nextConfig && this.returns.of(nextConfig);
+    return { id, kind, status, config, nextConfig, seated, ...totals, returnToPlayer, nextReturnToPlayer };
+  }
 }

@@ -10,5 +10,6 @@ import { Returns } from './returns.js';
   imports: [SocketsModule, TablesModule],
   controllers: [LobbyController],
   providers: [Lobby, LobbyFeed, Returns],
+  exports: [Returns],
 })
 export class LobbyModule {}

@@ -1,9 +1,10 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { AdminTable, Page } from '#protocol/admin';
+import { returnWarning, type AdminTable, type Page } from '#protocol/admin';
 import { signedChips, toneOf } from '../parts/chips.js';
 import { Confirm } from '../parts/dialog.js';
 import { Grid } from '../parts/grid.js';
+import { percent } from '../parts/words.js';
 import { tablePath } from '../room/seating.js';
 import { limitsOf, schemeOf } from '../table/terms.js';
 import { may, Paged, type Desk } from './desk.js';
@@ -42,6 +43,19 @@ function Actions({
   );
 }
 
+function Return({ share, lead }: { share: number | null; lead?: string }): VNode {
+  const warning = returnWarning(share);
+  return (
+    <>
+      <p>
+        {lead}
+        {share === null ? '…' : percent(share)}
+      </p>
+      {warning && <p class="bad small">{warning}</p>}
+    </>
+  );
+}
+
 export function Tables({ desk }: { desk: Desk }): VNode {
   const [editing, setEditing] = useState<{ table?: AdminTable }>();
   const cells = (table: AdminTable): (VNode | string | false)[] => {
@@ -56,6 +70,10 @@ export function Tables({ desk }: { desk: Desk }): VNode {
       </>,
       <span class={`tag ${TONES[status]}`}>{status}</span>,
       limitsOf(config),
+      <div>
+        <Return share={table.returnToPlayer} />
+        {nextConfig && <Return share={table.nextReturnToPlayer} lead="Next: " />}
+      </div>,
       `${seated} of ${config.seats}`,
       rounds.toLocaleString('en-US'),
       withheldRounds.toLocaleString('en-US'),
@@ -77,7 +95,7 @@ export function Tables({ desk }: { desk: Desk }): VNode {
         {({ items }) => (
           <Grid
             label="Tables"
-            heads={['Table', 'Status', 'Bets', 'Seats', 'Rounds', 'Withheld', 'House', '']}
+            heads={['Table', 'Status', 'Bets', 'Return', 'Seats', 'Rounds', 'Withheld', 'House', '']}
             rows={items.map(cells)}
             ids={items.map(({ id }) => id)}
             folds
