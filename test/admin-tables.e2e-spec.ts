@@ -178,7 +178,9 @@ describe('players', () => {
     const { client, table, verdict } = await midRound('suspending');
     const suspended = await admin.cli('players', 'suspend', client.player!, '--json');
     expect(suspended.json).toMatchObject({ suspended: true, tables: [], balance: 1_000_000 });
-    expect((await verdict).reasons).toEqual([expect.stringMatching(/^you were timed out before /)]);
+    expect((await verdict).reasons).toEqual([
+      'you were timed out before you had had half of the time for your move',
+    ]);
     await expect(table.sit(1_000)).rejects.toMatchObject({ code: 'auth.suspended' });
     await expect(seats.connect(service.url, { token: client.token })).rejects.toMatchObject({
       code: 'auth.suspended',

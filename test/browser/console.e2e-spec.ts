@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { PRESETS } from '#games/blackjack/rules';
-import { TestRoom } from './browser/room.js';
+import { TestRoom } from './room.js';
 
 const room = new TestRoom();
 
