@@ -147,6 +147,8 @@ test.concurrent('a token function that fails while the client reconnects is aske
   const table = await (await visit(proxy.url, { token })).watch(id);
   client.close();
   proxy.cut();
+  await sleep(500);
+  expect(asked).toBeLessThanOrEqual(2);
   expect([await playRound(table), asked]).toMatchObject([VERIFIED, 4]);
   await expect(visit(proxy.url, { token })).rejects.toThrow('offline');
 });

@@ -42,6 +42,7 @@ export class Connection extends Emitter<{ state: ConnectionState }> {
       reconnectionDelay: FIRST_PAUSE_MS,
       reconnectionDelayMax: MAX_PAUSE_MS,
       auth: (send) => {
+        const { engine } = this.socket.io;
         Promise.resolve(token)
           .then((source) => (typeof source === 'function' ? source() : source))
           .then(
@@ -50,7 +51,7 @@ export class Connection extends Emitter<{ state: ConnectionState }> {
             },
             (error: unknown) => {
               // The fault that cut the connection may have cut off the token's source too.
-              if (this.hasConnected) this.socket.io.engine.close();
+              if (this.hasConnected) setTimeout(() => engine.close(), MAX_PAUSE_MS);
               else this.close(error as Error);
             },
           );
