@@ -13,7 +13,7 @@ import { assertSameLog } from './log-identity.js';
 import { Mover } from './mover.js';
 import type { ArgumentsOf, Operation, ResultOf } from './operations.js';
 import type { Page, PageQuery } from './page.js';
-import { PULSE_PAUSE_MS } from './pulse.js';
+import { NO_REDIS, PULSE_PAUSE_MS, STOPPED } from './pulse.js';
 import type { DailyTotal, StoredConflict, StoredTransfer, TotalsQuery, TrailEntry } from './read-books.js';
 import type { PlayerRound, StoredRound } from './read-rounds.js';
 import type { DatabasePlace } from './schema.js';
@@ -108,7 +108,7 @@ export class History {
     this.isClosed = true;
     const stopping = Promise.all([
       this.job?.stop(),
-      this.pulsing?.stop().then(() => this.writer.ask('pulse', '')),
+      this.pulsing?.stop().then(() => this.writer.ask('pulse', STOPPED)),
     ]);
     await within(CATCH_UP_WAIT_MS, stopping).catch(() => undefined);
     await Promise.all([this.reader.close(), this.writer.close()]);
@@ -184,7 +184,7 @@ export class History {
 
   private async pulse(): Promise<void> {
     const [gate] = await within(GATE_WAIT_MS, readGates(this.store.link, [0])).catch(() => []);
-    await this.writer.ask('pulse', gate?.process ?? '');
+    await this.writer.ask('pulse', gate?.process ?? NO_REDIS);
   }
 
   private async readLatest<Name extends Read>(

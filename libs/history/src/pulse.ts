@@ -10,7 +10,10 @@ export const PULSE_PAUSE_MS = 2_000;
 export const SILENCE_MS = 4_500;
 const POLL_MS = 100;
 
-/** `process` is that of the Redis with the first shard. It is empty if the gateway has none, or is stopping. */
+export const NO_REDIS = 'none';
+export const STOPPED = 'stopped';
+
+/** `process` is that of the Redis with the first shard, or one of the two words above. */
 export async function pulse(sql: Sql, process: string): Promise<void> {
   await sql
     .updateTable('cutcard')
@@ -23,7 +26,7 @@ export async function readPulse(sql: Sql): Promise<string | null> {
   return (await sql.selectFrom('cutcard').select('pulse').executeTakeFirstOrThrow()).pulse;
 }
 
-const processOf = (text: string | null): string => text?.split(' ')[0] ?? '';
+const processOf = (text: string | null): string => text?.split(' ')[0] ?? STOPPED;
 
 /**
  * Whether gateways are playing on another Redis, and none on this process. Only that tells a copy of a Redis from
@@ -31,13 +34,13 @@ const processOf = (text: string | null): string => text?.split(' ')[0] ?? '';
  */
 export async function isUsedWithOtherRedis(sql: Sql, process: string): Promise<boolean> {
   const before = await readPulse(sql);
-  if (['', process].includes(processOf(before))) return false;
+  if ([STOPPED, process].includes(processOf(before))) return false;
   let hasHeardOther = false;
   for (let waitedMs = 0; waitedMs < SILENCE_MS; waitedMs += POLL_MS) {
     await sleep(POLL_MS);
     const heard = await readPulse(sql);
     if (processOf(heard) === process) return false;
-    hasHeardOther ||= heard !== before && processOf(heard) !== '';
+    hasHeardOther ||= heard !== before && ![NO_REDIS, STOPPED].includes(processOf(heard));
   }
   return hasHeardOther;
 }
