@@ -10,7 +10,7 @@ export function Unjudged(): VNode | null {
     <>
       <h2>Not checked yet</h2>
       <p class="muted">
-        Your bet was locked, and this browser has not seen the end. Open the table to check it.
+        Bets were locked, and this browser has not seen the end. Open the table to check it.
       </p>
       {rounds.map(({ table, round, record }) => (
         <div class="row apart" key={record.lock}>
