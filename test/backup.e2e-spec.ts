@@ -6,12 +6,13 @@ import { Redis } from 'ioredis';
 import { keysFor, keysOfShard } from '#store/layout';
 import { newMovement } from '#store/transfer';
 import { TestAdmin } from './kit/admin.js';
+import { openBackstage } from './kit/backstage.js';
 import { scratchDirectory } from './kit/child.js';
 import { runCli, startCli } from './kit/cli.js';
 import { TestOperator } from './kit/operator.js';
 import { startRedis } from './kit/redis.js';
 import { Premises, stopAll, stopLater } from './kit/restoring.js';
-import { deal, finish, openStore, PlainClient } from './kit/socket.js';
+import { deal, finish, PlainClient } from './kit/socket.js';
 import { until } from './kit/until.js';
 
 afterEach(stopAll);
@@ -150,7 +151,7 @@ test('a history that has lost only a payment is refused by the service, and a fo
 test('a backup taken during play restores, also after a restore that was killed halfway', async () => {
   const [redis, spare] = [stopLater(await startRedis()), stopLater(await startRedis())];
   const house = await new Premises({ REDIS_URL: redis.url }).start();
-  const store = await openStore(house.service);
+  const store = await openBackstage(house.service);
   const guests = await Promise.all(
     Array.from({ length: 3_000 }, () => store.players.createGuest('Guest', 7)),
   );

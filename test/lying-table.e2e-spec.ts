@@ -19,12 +19,12 @@ async function returnTo(
   whileAway?: (scene: any) => Promise<unknown>,
   lie?: Lie,
 ) {
-  const scene = await stage.seat({ ...MINES, clocks: { moveMs: whileAway ? 1_500 : 4_000 } });
+  const scene = await stage.seat({ ...MINES, clocks: { moveMs: 4_000 } });
   const { proxy, table } = scene;
   const { verdict } = await table.bet(smallBet(table));
   await table.until(() => table.turn);
   // More than half of the time for the move, so that its timeout is the player's own doing.
-  if (whileAway) await sleep(800);
+  if (whileAway) await sleep(2_600);
   proxy.isDown = true;
   proxy.cut();
   await whileAway?.(scene);
