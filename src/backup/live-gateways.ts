@@ -1,10 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { readPulse, SILENCE_MS } from '#history/pulse';
+import { listenTo, readPulse } from '#history/pulse';
 import { HOUSE } from '#store/layout';
 import { UsageError } from '../outcome.js';
 import type { Stores } from './stores.js';
-
-const POLL_MS = 100;
 
 /** Throws `UsageError` if a gateway is using either store. Each reports to both at the same pace. */
 export async function refuseLiveGateways({ link, database }: Stores): Promise<void> {
@@ -12,9 +9,8 @@ export async function refuseLiveGateways({ link, database }: Stores): Promise<vo
   const [reports, pulse] = [await readReports(), await readPulse(database.sql)];
   if (reports.length === 0 && pulse === null) return;
   let isDatabaseInUse = false;
-  for (let waitedMs = 0; waitedMs < SILENCE_MS; waitedMs += POLL_MS) {
-    await sleep(POLL_MS);
-    if ((await readReports()).some((report) => !reports.includes(report))) {
+  for await (const heard of listenTo(readReports)) {
+    if (heard.some((report) => !reports.includes(report))) {
       throw new UsageError('a gateway is using this Redis; stop every gateway first');
     }
     isDatabaseInUse ||= (await readPulse(database.sql)) !== pulse;

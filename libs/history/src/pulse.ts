@@ -7,7 +7,7 @@ import type { Sql } from './schema.js';
 
 export const PULSE_PAUSE_MS = 2_000;
 /** After this long with no pulse, no gateway is running. */
-export const SILENCE_MS = 4_500;
+const SILENCE_MS = 4_500;
 const POLL_MS = 100;
 
 export const NO_REDIS = 'none';
@@ -26,6 +26,14 @@ export async function readPulse(sql: Sql): Promise<string | null> {
   return (await sql.selectFrom('cutcard').select('pulse').executeTakeFirstOrThrow()).pulse;
 }
 
+/** Reads again and again, for as long as a running gateway can stay silent. */
+export async function* listenTo<Heard>(read: () => Promise<Heard>): AsyncGenerator<Heard> {
+  for (let waitedMs = 0; waitedMs < SILENCE_MS; waitedMs += POLL_MS) {
+    await sleep(POLL_MS);
+    yield await read();
+  }
+}
+
 const processOf = (text: string | null): string => text?.split(' ')[0] ?? STOPPED;
 
 /**
@@ -36,9 +44,7 @@ export async function isUsedWithOtherRedis(sql: Sql, process: string): Promise<b
   const before = await readPulse(sql);
   if ([STOPPED, process].includes(processOf(before))) return false;
   let hasHeardOther = false;
-  for (let waitedMs = 0; waitedMs < SILENCE_MS; waitedMs += POLL_MS) {
-    await sleep(POLL_MS);
-    const heard = await readPulse(sql);
+  for await (const heard of listenTo(() => readPulse(sql))) {
     if (processOf(heard) === process) return false;
     hasHeardOther ||= heard !== before && ![NO_REDIS, STOPPED].includes(processOf(heard));
   }
