@@ -2,7 +2,7 @@ import type { Client } from '#client/client';
 import { pause } from '#client/connection';
 import type { Verdict } from '#client/evidence';
 import type { Table } from '#client/table';
-import type { Turn } from '#client/turn';
+import type { Turn } from '#client/standing';
 import { analyse, suggestMove, suggestOptions } from '#games/odds';
 import { RefusalError } from '#protocol/errors';
 import type { TableConfig } from '#protocol/table-view';

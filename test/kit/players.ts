@@ -2,7 +2,7 @@ import { connect, type Client, type ClientOptions } from '#client/client';
 import type { Verdict } from '#client/evidence';
 import { createJudge } from '#client/judge';
 import type { BetRequest, Table } from '#client/table';
-import type { Turn } from '#client/turn';
+import type { Turn } from '#client/standing';
 
 export const BUY_IN = 10_000;
 

@@ -1,3 +1,4 @@
+import type { Paid } from '#audit/paid';
 import type { BeaconChain } from '#dealer/beacon';
 import type { CancelReason, Note, RoundRecord } from '#protocol/statements';
 import type { FinishedRound } from '#protocol/table-view';
@@ -93,12 +94,7 @@ export interface Verdict {
   readonly rival?: Statements;
   readonly cancelled?: CancelReason;
   /** The player's part, if the lock holds a bet of theirs. */
-  readonly bet?: {
-    readonly seat: number;
-    readonly staked: number;
-    readonly payout: number;
-    readonly withheld: boolean;
-  };
+  readonly bet?: Paid;
 }
 
 export type Judge = (evidence: Evidence) => Promise<Verdict>;

@@ -10,4 +10,4 @@ export { signInAsGuest, type Guest } from './guest.js';
 export { createJudge } from './judge.js';
 export type { ClientStorage } from './storage.js';
 export type { BetRequest, PlacedBet, Table } from './table.js';
-export type { Turn } from './turn.js';
+export type { Turn } from './standing.js';

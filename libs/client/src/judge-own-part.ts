@@ -1,4 +1,5 @@
 import type { CheckedRound } from '#audit/check-record';
+import { paidTo } from '#audit/paid';
 import { beaconDueMs } from '#dealer/beacon';
 import { sha256Hex } from '#primitives';
 import type { Lock, LockedBet, RecordedMove, Result } from '#protocol/statements';
@@ -15,7 +16,7 @@ export function compareOwnPart(evidence: Evidence, round: CheckedRound, findings
   const { lock, ending, commitment } = round;
   const { degraded } = findings;
   const bet = lock?.bets.find(({ player }) => player === evidence.player);
-  const paid = ending.type === 'result' ? ending.payouts.find(({ seat }) => seat === bet?.seat) : undefined;
+  const paid = paidTo(round, evidence.player);
   compareChips(evidence, paid ? paid.payout - paid.staked : 0, findings);
 
   if (lock && bet && ending.type === 'result') {

@@ -1,5 +1,6 @@
 import { checkRecord, type CheckedRound, type RecordReport } from '#audit/check-record';
 import { firstDifference } from '#audit/difference';
+import { paidTo } from '#audit/paid';
 import type { Vrf } from '#dealer/vrf';
 import type { Game } from '#games/game';
 import { KeyChain } from '#protocol/key-chain';
@@ -59,11 +60,10 @@ function compare(evidence: Evidence, report: RecordReport, findings: Findings): 
   return partIn(round, evidence.player);
 }
 
-function partIn({ lock, ending, withheldSeats }: CheckedRound, player: string | undefined): Partial<Verdict> {
-  if (ending.type === 'cancellation') return { cancelled: ending.reason };
-  const seat = lock?.bets.find((bet) => bet.player === player)?.seat;
-  const paid = ending.payouts.find((payout) => payout.seat === seat);
-  return paid ? { bet: { ...paid, withheld: withheldSeats.includes(paid.seat) } } : {};
+function partIn(round: CheckedRound, player: string | undefined): Partial<Verdict> {
+  if (round.ending.type === 'cancellation') return { cancelled: round.ending.reason };
+  const bet = paidTo(round, player);
+  return bet ? { bet } : {};
 }
 
 function compareStatements(evidence: Evidence, round: CheckedRound, { failed }: Findings): void {
@@ -92,9 +92,7 @@ function comparePlay(evidence: Evidence, round: CheckedRound, result: Result, fi
     differenceFromShown(game, evidence, round, result) ?? differenceInChips(evidence, bets, result);
   if (difference !== undefined) failed.push(`the record differs from what was shown: ${difference}`);
 
-  const isWithheld = bets.some(
-    ({ player, seat }) => player === evidence.player && withheldSeats.includes(seat),
-  );
+  const isWithheld = paidTo(round, evidence.player)?.withheld;
   if (game.sharesDeal && withheldSeats.length > 0 && round.dealtFrom && !isWithheld) {
     degraded.push(`the seed of seat ${withheldSeats.join(' and ')} was withheld, which changed the deal`);
   }

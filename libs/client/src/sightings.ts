@@ -1,7 +1,7 @@
 import type { Note } from '#protocol/statements';
 import { MAX_SEATS, type TableView } from '#protocol/table-view';
 import { MIN_CLOCK_MS } from '#table/config';
-import { gameNamed, liveBetAt, seatOf } from '#table/view';
+import { gameNamed } from '#table/view';
 import type { Part, Seen } from './evidence.js';
 
 /** Seven full Mines boards take under 500. */
@@ -50,12 +50,6 @@ export function see(
     note(seen.faults, 'your seat, stake or turn changed with no move');
   }
   return isNewLock || !earlier;
-}
-
-/** The player's stack and stake together. Only the end of a round changes that. Undefined without a seat. */
-export function chipsOf(view: TableView, player: string | undefined): number | undefined {
-  const seat = player === undefined ? undefined : seatOf(view, player);
-  return seat && seat.stack + (liveBetAt(view.round, seat.seat)?.staked ?? 0);
 }
 
 /** Returns whether the chips are other than when last seen. */

@@ -11,8 +11,8 @@ import { FairnessError } from './errors.js';
 import type { Verdict } from './evidence.js';
 import type { Session } from './session.js';
 import { newCommandId, newSeed } from './stake.js';
+import { standingOf, type Standing, type Turn } from './standing.js';
 import { TableFeed } from './table-feed.js';
-import { partOf, turnOf, type Turn } from './turn.js';
 import { Witness, type Cause } from './witness.js';
 
 export interface BetRequest {
@@ -52,7 +52,7 @@ export class Table extends Emitter<TableEvents> {
   private readonly waiting = new Set<() => void>();
   private ended: Error | undefined;
   private lastMove: Promise<unknown> | undefined;
-  private currentTurn: Turn | undefined;
+  private standing: Standing = {};
 
   constructor(
     private readonly session: Session,
@@ -92,7 +92,7 @@ export class Table extends Emitter<TableEvents> {
 
   /** Undefined unless the player has a move to make. */
   get turn(): Turn | undefined {
-    return this.currentTurn;
+    return this.standing.turn;
   }
 
   /** Resolves once the view meets a condition. */
@@ -194,8 +194,8 @@ export class Table extends Emitter<TableEvents> {
 
   private follow(cause: Cause): void {
     const { view } = this;
-    this.currentTurn = turnOf(view, this.session.player);
-    this.witness.observe(view, cause, this.currentTurn !== undefined);
+    this.standing = standingOf(view, this.session.player);
+    this.witness.observe(view, cause, this.standing);
     if (cause.event) this.emit('event', cause.event);
     this.emit('change', view);
     for (const wake of this.waiting) wake();
@@ -225,7 +225,7 @@ export class Table extends Emitter<TableEvents> {
   }
 
   private get ownMoveCount(): number {
-    return partOf(this.view, this.session.player)?.moveCount ?? 0;
+    return this.standing.part?.moveCount ?? 0;
   }
 
   /** Undefined if the round went on without the bet. */

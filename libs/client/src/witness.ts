@@ -6,10 +6,10 @@ import type { Stake, Verdict } from './evidence.js';
 import { Notebook } from './notebook.js';
 import { OpenRound } from './open-round.js';
 import type { Session } from './session.js';
-import { chipsOf, note, see, seeChips } from './sightings.js';
+import { note, see, seeChips } from './sightings.js';
 import { newCommandId } from './stake.js';
+import type { Standing } from './standing.js';
 import { TurnTimer } from './turn-timer.js';
-import { partOf } from './turn.js';
 
 /** How a view came about: by an event or else a snapshot. */
 export interface Cause {
@@ -44,9 +44,8 @@ export class Witness {
   }
 
   /** To be called with every view, in order. Throws for one that is malformed. */
-  observe(view: TableView, cause: Cause, hasTurn: boolean): void {
+  observe(view: TableView, cause: Cause, { chips, part, turn }: Standing): void {
     const { round, previous } = view;
-    const [chips, part] = [chipsOf(view, this.session.player), partOf(view, this.session.player)];
     for (const [number, open] of this.open) {
       // Another tab may have noted a round that is newer than this one's first snapshot.
       if (!open.wasShown && number > (round ?? previous ?? open).number) continue;
@@ -70,7 +69,7 @@ export class Witness {
     const hasNews = see(seen, { ...round, part }, round.moves.length);
     seen.moveMs = Math.max(seen.moveMs, view.config.clocks.moveMs);
     this.compareLocks(open);
-    this.turns.offer(open, hasTurn ? part?.moveCount : undefined);
+    this.turns.offer(open, turn && part?.moveCount);
     if (hasNews || hasNewChips) this.save(open);
     // A house that has contradicted itself might never end the round.
     if (seen.faults.length > 0) open.conclude(undefined, false);

@@ -1,6 +1,6 @@
 import type { ComponentType } from 'preact';
 import type { Table } from '#client/table';
-import type { Turn } from '#client/turn';
+import type { Turn } from '#client/standing';
 import type { Stage } from '../table/stage.js';
 
 export interface SceneProps<Play = unknown> {

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Turn } from '#client/turn';
+import type { Turn } from '#client/standing';
 import type { BlackjackMove, BlackjackView } from '#games/blackjack/view';
 import { useLoaded, usePreference, useShortcuts } from '../../parts/hooks.js';
 import type { OddsJobs } from '../../workers/odds.worker.js';

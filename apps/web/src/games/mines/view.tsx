@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Turn } from '#client/turn';
+import type { Turn } from '#client/standing';
 import { payoutAfter, RETURN_PERCENT } from '#games/mines/payout';
 import { CASH_OUT } from '#games/mines/round';
 import type { MinesOptions, MinesRules } from '#games/mines/rules';
