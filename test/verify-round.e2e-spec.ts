@@ -67,6 +67,17 @@ test('shows its working, and says that the key was not checked', async () => {
   );
 });
 
+test('says "verified" only of rounds that a given key signed, and in which the house had no choice', async () => {
+  const own = new House();
+  const key = ['--key', own.signer.publicKey];
+  const [whole, withheld] = [own.play(), own.play({ withheld: [1] })];
+  const lastLine = async (record: unknown, ...flags: string[]) =>
+    (await verify(lines([record]), ...flags)).stdout.trim().split('\n').at(-1);
+  expect(await lastLine(whole)).toBe('OK: 1 round consistent, signer not checked.');
+  expect(await lastLine(whole, ...key)).toBe('OK: 1 round verified.');
+  expect(await lastLine(withheld, ...key)).toBe('OK: 1 round correct, but the house may have had a choice.');
+});
+
 test('names the line, the round and the cause of a lie', async () => {
   const lie = new House().play({ table: 'crooked', result: (result) => result.payouts[1].payout++ });
   const { status, stdout } = await verify(lines([...records, lie]));

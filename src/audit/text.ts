@@ -1,3 +1,4 @@
+import { counted } from '#audit/counted';
 import type { AuditReport } from '#audit/log-audit';
 import type { PlacedProblem } from '#audit/problem';
 import type { TableReturn } from '#audit/table-returns';
@@ -5,8 +6,6 @@ import type { TableReturn } from '#audit/table-returns';
 const PROBLEMS_SHOWN = 10;
 
 const number = (value: number): string => value.toLocaleString('en-US');
-const counted = (count: number, one: string, many = `${one}s`): string =>
-  `${number(count)} ${count === 1 ? one : many}`;
 const percent = (value: number | null): string => (value === null ? '-' : `${value.toFixed(2)}%`);
 
 const COLUMNS: readonly (readonly [string, (table: TableReturn) => string])[] = [

@@ -67,7 +67,7 @@ test('a locked round that the house never ends is listed, and its lock can be ch
   expect(problems).toMatchObject([{ code: 'unfinished', round: 1 }]);
 });
 
-test('"Check the record" compares the record with the row', async () => {
+test('"Check the record" compares the record with the row, and a failure stops betting', async () => {
   const player = await seated();
   const { page } = player;
   async function playAndList(one: Visitor): Promise<any> {
@@ -104,6 +104,10 @@ test('"Check the record" compares the record with the row', async () => {
     await page.reload();
     await player.button('Check the record').click();
     expect(await page.locator('.finding').textContent()).toMatch(finding);
+    await page.reload();
+    await player.button('Check the record').waitFor();
+    expect(await page.getByText('Betting is stopped').count()).toBe(shown === row ? 0 : 1);
+    await page.evaluate(`localStorage.removeItem('cutcard:failure')`);
   }
 });
 

@@ -1,10 +1,12 @@
 import type { CheckedRound } from '#audit/check-record';
+import type { RoundsOutcome } from '#audit/check-records';
+import { claimOf, doubtsOf } from '#audit/claim';
+import { counted } from '#audit/counted';
 import type { PlacedProblem } from '#audit/problem';
 import { explainRound, type BoardsExplanation, type ShoeExplanation } from '#audit/explain';
 import type { BlackjackView } from '#games/blackjack/view';
 import type { MinesView } from '#games/mines/view';
 import { sha256Hex } from '#primitives';
-import type { RoundsOutcome } from '#audit/check-records';
 import { showChips } from '../../chips.js';
 
 const KEY_ADVICE: Record<RoundsOutcome['keysCheckedAgainst'], string> = {
@@ -16,10 +18,6 @@ const KEY_ADVICE: Record<RoundsOutcome['keysCheckedAgainst'], string> = {
 
 function row(label: string, value: string | number): string {
   return `  ${label.padEnd(15)} ${value}`;
-}
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 function hashRow(secret: string, promised: string | undefined, when: string): string {
@@ -144,16 +142,11 @@ export function describeRounds(outcome: RoundsOutcome, shown: CheckedRound | und
   const lines = shown ? describeWorking(shown) : [];
   lines.push(...outcome.signingKeys.map((key) => `Signing key ${key}`));
   if (outcome.signingKeys.length > 0) lines.push(KEY_ADVICE[outcome.keysCheckedAgainst]);
-  const remarks: [number, string, string][] = [
-    [outcome.cancelledRounds, 'round', 'cancelled before the lock'],
-    [outcome.cutShortRounds, 'round', 'ended by timeouts after a revocation or a restore'],
-    [outcome.withheldSeats, 'seat', 'marked withheld; only its player knows whether the seed was sent'],
-    [outcome.revokedKeyRounds, 'round', 'made with a key that has since been revoked'],
-  ];
-  for (const [count, noun, remark] of remarks)
-    if (count > 0) lines.push(`Note: ${counted(count, noun)} ${remark}.`);
+  if (outcome.cancelledRounds > 0)
+    lines.push(`Note: ${counted(outcome.cancelledRounds, 'round')} cancelled before the lock.`);
+  lines.push(...doubtsOf(outcome).map((doubt) => `Note: ${doubt}.`));
+  if (outcome.ok) return [...lines, `OK: ${claimOf(outcome).claim}.`];
   const rounds = counted(outcome.rounds, 'round');
-  if (outcome.ok) return [...lines, `OK: ${rounds} verified.`];
   const unlisted = outcome.problemCount - outcome.problems.length;
   return [
     ...lines,

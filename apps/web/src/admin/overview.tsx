@@ -1,10 +1,11 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { counted } from '#audit/counted';
 import { MAX_ADMIN_PAGE, type LedgerReport, type Page } from '#protocol/admin';
 import { Finding } from '../fairness/finding.js';
 import { chips, signedChips, toneOf } from '../parts/chips.js';
 import { useLoaded } from '../parts/hooks.js';
-import { counted, percent } from '../parts/words.js';
+import { percent } from '../parts/words.js';
 import { BarChart } from './bar-chart.js';
 import { read, Waiting, type Desk } from './desk.js';
 

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
+import { counted } from '#audit/counted';
 import { downloadReceipts } from '../fairness/download-receipts.js';
 import { VerdictBadge, VerdictDialog } from '../fairness/verdict.js';
 import { call } from '../parts/api.js';
@@ -7,7 +8,7 @@ import { chips, signedChips, toneOf } from '../parts/chips.js';
 import { Grid } from '../parts/grid.js';
 import { useLoaded, useTitle } from '../parts/hooks.js';
 import { Icon } from '../parts/icon.js';
-import { counted, messageOf, moment } from '../parts/words.js';
+import { messageOf, moment } from '../parts/words.js';
 import { holderOf, receiptsByHolder } from '../room/receipts.js';
 import type { ScreenProps } from '../shell/app.js';
 import { mergeRounds, type PastRound } from './past-rounds.js';
@@ -104,7 +105,14 @@ export function History({ room }: ScreenProps): VNode {
         </div>
       ))}
       {opened?.receipt && <VerdictDialog verdict={opened.receipt} onClose={close} />}
-      {opened && !opened.receipt && client && <RecordDialog client={client} past={opened} onClose={close} />}
+      {opened && !opened.receipt && client && (
+        <RecordDialog
+          client={client}
+          past={opened}
+          onFailure={(failure) => room.stopBetting(failure)}
+          onClose={close}
+        />
+      )}
     </div>
   );
 }

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import type { Client } from '#client/client';
+import type { Verdict } from '#client/evidence';
 import type { RoundRecord } from '#protocol/statements';
 import { Finding } from '../fairness/finding.js';
 import { ReceiptButton } from '../fairness/verdict.js';
@@ -12,17 +13,18 @@ import { houseOf, receiptsOfRound } from '../room/receipts.js';
 import { checker } from '../verifier/checker.js';
 import { RoundWorking } from '../verifier/round-working.js';
 import { serviceKeys } from '../verifier/service-keys.js';
-import { summarize } from '../verifier/summary.js';
+import { summarize, type Summary } from '../verifier/summary.js';
 import { checkRow } from './check-row.js';
 import type { PastRound } from './past-rounds.js';
 
 interface RecordProps {
   readonly client: Client;
   readonly past: PastRound;
+  readonly onFailure: (failure: Verdict) => void;
   readonly onClose: () => void;
 }
 
-async function checkPast(client: Client, past: PastRound): Promise<VNode> {
+async function checkPast({ client, past, onFailure }: RecordProps): Promise<VNode> {
   const { table, round } = past;
   const [record, { key, keys }] = await Promise.all([
     call<RoundRecord>('GET', `/api/tables/${table}/rounds/${round}`),
@@ -40,26 +42,29 @@ async function checkPast(client: Client, past: PastRound): Promise<VNode> {
     ...(fork ? [fork.reason] : []),
     ...(shown ? checkRow(past, shown, client.player) : []),
   ];
+  const finding: Summary =
+    differences.length === 0
+      ? summary
+      : {
+          status: 'failed',
+          title: 'Failed: the record does not match your history',
+          reasons: [...differences, ...summary.reasons],
+        };
+  const { status, reasons } = finding;
+  if (status === 'failed') onFailure({ status, reasons, table, round, record, rival: fork?.rival });
   return (
     <>
       <ReceiptButton table={table} round={round} record={record} rival={fork?.rival} />
-      {differences.length > 0 ? (
-        <Finding
-          status="failed"
-          title="Failed: the record does not match your history"
-          reasons={[...differences, ...summary.reasons]}
-        />
-      ) : (
-        <Finding {...summary} />
-      )}
+      <Finding {...finding} />
       {shown && <RoundWorking round={shown} explanation={explanation} />}
     </>
   );
 }
 
 /** A round that this browser did not see: only its record can be checked. */
-export function RecordDialog({ client, past, onClose }: RecordProps): VNode {
-  const { value, error } = useLoaded(() => checkPast(client, past), [past]);
+export function RecordDialog(props: RecordProps): VNode {
+  const { past, onClose } = props;
+  const { value, error } = useLoaded(() => checkPast(props), [past]);
   return (
     <Dialog title={`Round ${past.round} at ${past.table}`} isWide onClose={onClose}>
       <p class="muted">This browser did not see the round, so this is the service's own record.</p>

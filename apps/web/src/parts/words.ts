@@ -1,6 +1,4 @@
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
-}
+import { counted } from '#audit/counted';
 
 export function percent(share: number): string {
   return `${Number((share * 100).toFixed(2))}%`.replace('-', '−');

@@ -146,6 +146,13 @@ export class Room extends Emitter<{ change: undefined }> {
     judging('load').catch(() => undefined);
   }
 
+  /** Stops betting in every tab. The first failure is the one that stays on show. */
+  stopBetting(failure: Verdict): void {
+    if (this.failure) return;
+    storeFailure((this.failure = failure));
+    this.changed();
+  }
+
   allowBetting(): void {
     storeFailure((this.failure = undefined));
     void this.enter();
@@ -217,7 +224,7 @@ export class Room extends Emitter<{ change: undefined }> {
       this.verdicts = [verdict, ...others].slice(0, RECENT_VERDICTS);
       this.changed();
       const hasFailed = verdict.status === 'failed';
-      if (hasFailed && !this.failure) storeFailure((this.failure = verdict));
+      if (hasFailed) this.stopBetting(verdict);
       const holder = holderOf(client);
       if (holder && (verdict.bet ?? hasFailed)) keepReceipt(holder, verdict);
     });

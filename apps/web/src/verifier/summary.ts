@@ -1,6 +1,7 @@
 import type { RoundsOutcome } from '#audit/check-records';
+import { claimOf, doubtsOf } from '#audit/claim';
+import { counted } from '#audit/counted';
 import type { Verdict } from '#client/evidence';
-import { counted } from '../parts/words.js';
 
 export interface Summary {
   readonly status: Verdict['status'];
@@ -16,17 +17,9 @@ const KEY_ADVICE: Record<RoundsOutcome['keysCheckedAgainst'], string> = {
   'key-and-history': 'The keys are in the key history, which follows from the pinned key.',
 };
 
-/** Says "verified" only if a key that the user trusts signed the rounds, and the house had no choice in them. */
 export function summarize(outcome: RoundsOutcome): Summary {
-  const { rounds, problems, problemCount, withheldSeats, cutShortRounds, revokedKeyRounds } = outcome;
-  const doubts = [
-    withheldSeats > 0 &&
-      `${counted(withheldSeats, 'seat')} marked withheld: only its player knows whether the seed was sent`,
-    cutShortRounds > 0 &&
-      `${counted(cutShortRounds, 'round')} ended by timeouts after a revocation or a restore`,
-    revokedKeyRounds > 0 &&
-      `${counted(revokedKeyRounds, 'round')} made with a key that has since been revoked`,
-  ].filter((doubt) => doubt !== false);
+  const { rounds, problems, problemCount } = outcome;
+  const doubts = doubtsOf(outcome);
   if (!outcome.ok) {
     const listed = problems.map(({ line, message }) =>
       rounds > 1 && line !== undefined ? `line ${line}: ${message}` : message,
@@ -37,14 +30,7 @@ export function summarize(outcome: RoundsOutcome): Summary {
     return { status: 'failed', title, reasons: [...listed, ...doubts] };
   }
 
-  const { keysCheckedAgainst: keys } = outcome;
-  const headed = (status: Summary['status'], claim: string): Summary => ({
-    status,
-    title: `${counted(rounds, 'round')} ${claim}`,
-    text: KEY_ADVICE[keys],
-    reasons: doubts,
-  });
-  if (keys === 'nothing' || keys === 'history') return headed('degraded', 'consistent, signer not checked');
-  if (doubts.length > 0) return headed('degraded', 'correct, but the house may have had a choice');
-  return headed('verified', 'verified');
+  const { isVerified, claim } = claimOf(outcome);
+  const text = KEY_ADVICE[outcome.keysCheckedAgainst];
+  return { status: isVerified ? 'verified' : 'degraded', title: claim, text, reasons: doubts };
 }

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
+import { counted } from '#audit/counted';
 import { BET_STEP, type BlackjackRules } from '#games/blackjack/rules';
 import type { Cards } from '#games/blackjack/total';
 import type { BlackjackView } from '#games/blackjack/view';
-import { counted } from '../../parts/words.js';
 import type { GameView } from '../game-view.js';
 import { Card, cardWords } from './card.js';
 import { Felt, RESULT_WORDS } from './felt.js';

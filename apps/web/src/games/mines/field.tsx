@@ -1,11 +1,12 @@
 import './mines.css';
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
+import { counted } from '#audit/counted';
 import type { MinesRules } from '#games/mines/rules';
 import type { MinesSeat, MinesView } from '#games/mines/view';
 import type { Seat } from '#protocol/table-view';
 import { chips, toneOf } from '../../parts/chips.js';
-import { counted, percent } from '../../parts/words.js';
+import { percent } from '../../parts/words.js';
 import { Nameplate } from '../../table/nameplate.js';
 import type { SceneProps } from '../game-view.js';
 import { Board, OwnBoard } from './board.js';
