@@ -12,6 +12,8 @@ export class Crowd {
   readonly peers = new Set<Peer>();
   private held: Parcel | undefined;
   private timer: NodeJS.Timeout | undefined;
+  /** What is held has had its delay, and waits only for the wave to end. */
+  private isDue = false;
   /** The news that is going out, and the peers that it has yet to reach. */
   private wave: { readonly news: Parcel; readonly rest: SetIterator<Peer> } | undefined;
 
@@ -21,7 +23,7 @@ export class Crowd {
   tell(packet: Packet): void {
     if (this.peers.size === 0) return;
     this.held = this.held?.with(packet) ?? packet.alone;
-    this.timer ??= setTimeout(this.startWave, this.delayMs).unref();
+    this.timer ??= setTimeout(this.endDelay, this.delayMs).unref();
   }
 
   /** Puts all that is held into each peer's own queue, and has it sent soon. */
@@ -30,16 +32,23 @@ export class Crowd {
     if (this.wave) queue(this.wave.news, this.wave.rest);
     if (this.held) queue(this.held, this.peers);
     this.wave = this.held = undefined;
+    this.isDue = false;
     setImmediate(flushInTurns, [...this.peers]);
   }
 
-  private readonly startWave = (): void => {
-    // The new wave takes along what the last one has yet to send.
-    if (this.wave) queue(this.wave.news, this.wave.rest);
-    this.wave = this.held && { news: this.held, rest: this.peers.values() };
-    this.held = this.timer = undefined;
-    this.writeSome();
+  private readonly endDelay = (): void => {
+    this.timer = undefined;
+    this.isDue = true;
+    // A wave is never cut short, or a busy table's news would not reach the end of the crowd.
+    if (!this.wave) this.startWave();
   };
+
+  private startWave(): void {
+    this.wave = this.held && { news: this.held, rest: this.peers.values() };
+    this.held = undefined;
+    this.isDue = false;
+    this.writeSome();
+  }
 
   private readonly writeSome = (): void => {
     if (!this.wave) return;
@@ -53,6 +62,7 @@ export class Crowd {
       return;
     }
     this.wave = undefined;
+    if (this.isDue) this.startWave();
   };
 }
 
