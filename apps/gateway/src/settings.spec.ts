@@ -13,6 +13,10 @@ test.each([
     'cannot hold a user',
   ],
   [{ CUTCARD_BEACON_RELAYS: 'user:secret@relay.example' }, 'cannot hold a user'],
+  ...['/', '?', '#', ',', ' '].map((mark): [NodeJS.ProcessEnv, string] => [
+    { CUTCARD_BEACON_RELAYS: `https://user:secret${mark}secret@relay.example` },
+    'cannot hold a user',
+  ]),
   [{ CUTCARD_BEACON_RELAYS: ' , ' }, 'must list'],
 ])('%j is refused, and its password is not shown', (env, cause) => {
   expect(() => read(env)).toThrow(cause);

@@ -25,19 +25,20 @@ export class Variables {
 
   /** Addresses separated by commas or spaces. */
   httpUrls(name: string): string[] | undefined {
-    const urls = this.text(name)
-      ?.split(/[\s,]+/)
-      .filter(Boolean);
-    if (urls?.length === 0) throw new SetupError(`${name} must list http(s) addresses`);
-    return urls?.map((url) => {
-      refuseLogin(name, url);
+    const text = this.text(name);
+    if (text === undefined) return undefined;
+    refuseLogin(name, text);
+    const urls = text.split(/[\s,]+/).filter(Boolean);
+    if (urls.length === 0) throw new SetupError(`${name} must list http(s) addresses`);
+    return urls.map((url) => {
       if (/^https?:\/\//i.test(url) && URL.canParse(url)) return url.replace(/\/+$/, '');
       throw new SetupError(`${name} must list http(s) addresses, not ${JSON.stringify(url)}`);
     });
   }
 }
 
-/** `fetch` refuses such an address, with a message that holds the password. */
-export function refuseLogin(name: string, url: string): void {
-  if (/^[^/]*(\/\/)?[^/?#]*@/.test(url)) throw new SetupError(`${name} cannot hold a user name or password`);
+/** `fetch` refuses such an address, with a message that holds the password. That may hold any character. */
+export function refuseLogin(name: string, text: string): void {
+  if (text.includes('@'))
+    throw new SetupError(`${name} cannot hold a user name or password; write any other @ as %40`);
 }
