@@ -2,6 +2,7 @@ import { readdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
 import { openDatabase } from '#history/database';
+import { readPulse } from '#history/pulse';
 import { sha256Hex } from '#primitives';
 import { VERSIONS_SKIPPED } from '#store/sealed-keyring';
 import { TestAdmin } from './kit/admin.js';
@@ -156,6 +157,12 @@ test('a trial restore into the database of a running service is refused, and pub
   expect((await house.admin.send('GET', '/api/tables/blackjack/rounds/1')).status).toBe(404);
   await play(await PlainClient.seated(house.service.url, 'blackjack'));
   await house.expectSound(0);
+
+  // A database of its own does not take over the running gateway's pulse, which every start would listen for.
+  const trial = house.elsewhere({});
+  await trial.restore(file);
+  const { sql } = await openDatabase({ file: join(trial.dataDir, 'history.db') });
+  expect(await readPulse(sql).finally(() => sql.destroy())).toBeNull();
 });
 
 test.each([

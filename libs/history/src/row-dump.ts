@@ -80,6 +80,8 @@ export function loadRows(database: Database, pages: AsyncIterable<RowPage>): Pro
       const values = rows.map((row) => Object.fromEntries(columns.map((name, place) => [name, row[place]])));
       await sql.insertInto(table).values(values).execute();
     }
+    // It was that of a gateway on the database that was backed up.
+    await sql.updateTable('cutcard').set({ pulse: null }).execute();
     if (!(await holds(sql, before))) {
       throw new SetupError(
         'the history database and the backup each hold entries that the other lacks; restore a backup of this history, or restore into an empty database',
