@@ -22,3 +22,9 @@ test.each([
     expect(seen.faults).toEqual(faults);
   },
 );
+
+test("a second commitment's lock is not kept as that of the first", () => {
+  const seen = { ...notedByAnotherTab(), lock: undefined };
+  see(seen, { commitment: 'second', lock: 'lock of the second' }, 0);
+  expect(seen).toMatchObject({ commitment: 'commitment', lock: undefined, rival: { commitment: 'second' } });
+});

@@ -33,7 +33,10 @@ export function see(
   if (commitment !== seen.commitment) {
     note(seen.faults, 'the round was shown with two different commitments');
     seen.rival ??= { commitment };
-  } else if (lock !== undefined && lock !== (seen.lock ?? lock)) {
+    // Its lock, kept beside the first commitment, would spoil that receipt.
+    return false;
+  }
+  if (lock !== undefined && lock !== (seen.lock ?? lock)) {
     note(seen.faults, 'the round was shown with two different locks');
     seen.rival ??= { commitment, lock };
   }
