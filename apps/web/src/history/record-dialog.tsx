@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import type { Client } from '#client/client';
 import type { Verdict } from '#client/evidence';
+import { QUICKNET } from '#dealer/beacon';
 import type { RoundRecord } from '#protocol/statements';
 import { Finding } from '../fairness/finding.js';
 import { ReceiptButton } from '../fairness/verdict.js';
@@ -51,7 +52,11 @@ async function checkPast({ client, past, onFailure }: RecordProps): Promise<VNod
           reasons: [...differences, ...summary.reasons],
         };
   const { status, reasons } = finding;
-  if (status === 'failed') onFailure({ status, reasons, table, round, record, rival: fork?.rival });
+  // A round played elsewhere may use a beacon chain that the page cannot check, which is no lie.
+  const isOtherChain = (shown?.commitment.chain ?? QUICKNET.hash) !== QUICKNET.hash;
+  const isLie =
+    differences.length > 0 || outcome.problems.some(({ code }) => code !== 'beacon' || !isOtherChain);
+  if (isLie) onFailure({ status, reasons, table, round, record, rival: fork?.rival });
   return (
     <>
       <ReceiptButton table={table} round={round} record={record} rival={fork?.rival} />
