@@ -84,7 +84,8 @@ test.concurrent(
     const verdicts = (await Promise.all(tabs)).flat();
     expect(verdicts.length).toBeGreaterThan(0);
     expect(verdicts.filter(({ status }) => status === 'failed')).toEqual([]);
-    expect(storage.items.size).toBeLessThan(30);
+    // Seven pages for each of the last four rounds, their list, and the pinned key.
+    expect(storage.items.size).toBeLessThanOrEqual(30);
   },
 );
 
@@ -138,6 +139,16 @@ test.concurrent("a cash-out that comes after another tab's is never failed", asy
     await verdict;
   }
   expect([await late, await verdict]).toMatchObject([{ ok: true }, { status: 'degraded' }]);
+});
+
+test.concurrent('a tab that catches up accepts the timeout of a turn that another tab showed', async () => {
+  const storage = newStorage();
+  const { proxy, id, table, client } = await stage.seat({ ...MINES, clocks: { moveMs: 3_000 } }, { storage });
+  const late = nextVerdict(await (await visit(proxy.url, { token: client.token, storage })).watch(id));
+  const first = nextVerdict(table);
+  proxy.lie = { message: (_name, _message, _resign, connection) => connection === 0 || first };
+  await table.bet(smallBet(table));
+  expect([await first, await late]).toMatchObject([VERIFIED, VERIFIED]);
 });
 
 test.concurrent('a token function that fails while the client reconnects is asked again', async () => {

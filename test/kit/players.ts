@@ -1,8 +1,8 @@
 import { connect, type Client, type ClientOptions } from '#client/client';
 import type { Verdict } from '#client/evidence';
 import { createJudge } from '#client/judge';
-import type { BetRequest, Table } from '#client/table';
 import type { Turn } from '#client/standing';
+import type { BetRequest, Table } from '#client/table';
 
 export const BUY_IN = 10_000;
 

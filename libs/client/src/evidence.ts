@@ -51,7 +51,7 @@ export interface Seen {
   moveMs: number;
   /** The turn that the player is free to take, and since when. */
   turn?: { readonly number: number; readonly sinceUnixMs: number };
-  /** For how long each turn has been open to the player before that. */
+  /** For how long each turn has been open to the player in this tab before that. */
   readonly turnsOpenMs: Record<number, number>;
   /** A second commitment or lock. */
   rival?: Statements;
@@ -68,6 +68,8 @@ export interface Done {
   readonly moves: readonly SentMove[];
   /** Whether the player asked to leave after the last bet. */
   readonly hasLeft?: boolean;
+  /** For how long each turn was open to the player, in the tab that showed it longest. */
+  readonly longestTurnsMs: Readonly<Record<number, number>>;
 }
 
 /** All that a verdict rests on, as plain JSON, so that a page can have it judged in a worker. */

@@ -100,7 +100,7 @@ function listed(moves: readonly { move: string }[]): string {
 
 /** A house that knows the shoe gains by refusing a move, or by hiding a turn until the clock takes it. */
 function choicesDenied(
-  { moves, moveMs, turnsOpenMs, hasLeft }: Evidence,
+  { moves, moveMs, longestTurnsMs, hasLeft }: Evidence,
   own: readonly RecordedMove[],
 ): Set<string> {
   const tried = moves.filter(({ wasLegal }) => wasLegal);
@@ -110,7 +110,7 @@ function choicesDenied(
       .map(({ move }) => `your move ${move} was sent but never taken`),
   );
   const hadNoChance = (turn: number): boolean =>
-    (turnsOpenMs[turn] ?? 0) < moveMs / 2 && !tried.some((sent) => sent.turn === turn);
+    (longestTurnsMs[turn] ?? 0) < moveMs / 2 && !tried.some((sent) => sent.turn === turn);
   if (!hasLeft && own.some(({ timeout }, turn) => timeout && hadNoChance(turn)))
     denied.add('you were timed out before you had had half of the time for your move');
   return denied;

@@ -8,7 +8,16 @@ interface Pages extends Done {
   readonly isJudged: true;
 }
 
-const PAGES = ['stakes', 'reveal', 'moves', 'hasLeft', 'seen', 'firstLock', 'isJudged'] as const;
+const PAGES = [
+  'stakes',
+  'reveal',
+  'moves',
+  'hasLeft',
+  'longestTurnsMs',
+  'seen',
+  'firstLock',
+  'isJudged',
+] as const;
 
 /** Another tab may still be judging these. */
 const JUDGED_ROUNDS_KEPT = 3;
@@ -65,6 +74,7 @@ export class Notebook {
       reveal: this.read(round, 'reveal'),
       moves: this.read(round, 'moves') ?? [],
       hasLeft: this.read(round, 'hasLeft'),
+      longestTurnsMs: this.read(round, 'longestTurnsMs') ?? {},
     };
   }
 
@@ -77,6 +87,11 @@ export class Notebook {
     const moves = this.read(round, 'moves') ?? [];
     const index = moves.findIndex(({ id }) => id === sent.id);
     this.write(round, 'moves', index < 0 ? [...moves, sent] : moves.with(index, sent));
+  }
+
+  noteTurnOpen(round: number, turn: number, openMs: number): void {
+    const longest = this.read(round, 'longestTurnsMs') ?? {};
+    if (openMs > (longest[turn] ?? 0)) this.write(round, 'longestTurnsMs', { ...longest, [turn]: openMs });
   }
 
   open(round: number): void {

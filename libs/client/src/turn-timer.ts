@@ -1,4 +1,5 @@
 import type { Connection } from './connection.js';
+import type { Notebook } from './notebook.js';
 import type { OpenRound } from './open-round.js';
 
 /**
@@ -12,6 +13,7 @@ export class TurnTimer {
 
   constructor(
     private readonly connection: Connection,
+    private readonly notebook: Notebook,
     handedOver: Promise<void>,
     private readonly save: (open: OpenRound) => void,
   ) {
@@ -31,8 +33,11 @@ export class TurnTimer {
     const { turn: running, turnsOpenMs } = seen;
     if (number === running?.number) return;
     const nowMs = Date.now();
-    if (running)
-      turnsOpenMs[running.number] = (turnsOpenMs[running.number] ?? 0) + nowMs - running.sinceUnixMs;
+    if (running) {
+      const openMs = (turnsOpenMs[running.number] ?? 0) + nowMs - running.sinceUnixMs;
+      turnsOpenMs[running.number] = openMs;
+      this.notebook.noteTurnOpen(open.number, running.number, openMs);
+    }
     seen.turn = number === undefined ? undefined : { number, sinceUnixMs: nowMs };
     this.save(open);
   }

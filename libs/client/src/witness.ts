@@ -36,7 +36,7 @@ export class Witness {
   ) {
     const { storage, url, connection, player = '' } = session;
     this.notebook = new Notebook(storage, `cutcard:${url}:${player}:${table}`);
-    this.turns = new TurnTimer(connection, handedOver, (open) => this.save(open));
+    this.turns = new TurnTimer(connection, this.notebook, handedOver, (open) => this.save(open));
     for (const number of this.notebook.rounds) {
       const seen = this.notebook.read(number, 'seen');
       if (seen && !this.notebook.read(number, 'isJudged')) this.follow(number, seen);
